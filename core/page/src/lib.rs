@@ -1,1 +1,26 @@
 //! Bytes to the tree that a browser builds, and what a person sees in it.
+//!
+//! A [`Page`] is immutable. A [`Node`] is a cheap handle into it, and a [`Region`] is a node or a
+//! run of siblings. How the tree is stored is private to this crate.
+
+mod arena;
+mod css;
+mod draft;
+mod grid;
+mod heading;
+mod label;
+mod link;
+mod location;
+mod node;
+mod page;
+mod parse;
+mod region;
+mod runs;
+mod text;
+
+pub use css::{CssError, CssSelector};
+pub use node::{Name, Namespace, Node, NodeId, NodeKind};
+pub use page::{MAX_BYTES, MAX_DEPTH, MAX_NODES, Origin, Page, PageError};
+pub use region::{Region, RegionId};
+pub use text::{TextMap, collapse_whitespace};
+pub use url::Url;

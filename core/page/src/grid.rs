@@ -1,0 +1,179 @@
+//! Tables as grids: which column a cell stands in, and under which headings.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use html5ever::local_name;
+
+use crate::label::is_same_label;
+use crate::{Node, NodeId, Page, Region};
+
+/// The standard's cap on `colspan`; it also bounds the work for one row.
+const MAX_COLUMNS: usize = 1000;
+
+/// The heading cells over one column, topmost first.
+type Headings = Arc<[(NodeId, Arc<str>)]>;
+
+#[derive(Default)]
+pub(crate) struct Grids {
+    headings_of_cell: HashMap<NodeId, Headings>,
+    /// For a row, the cells of earlier rows that reach down into it.
+    spanning_into: HashMap<NodeId, Vec<NodeId>>,
+}
+
+struct Placed<'p> {
+    cell: Node<'p>,
+    column: usize,
+    width: usize,
+    rows_left: usize,
+}
+
+impl Grids {
+    fn of(page: &Page) -> &Self {
+        page.grids.get_or_init(|| {
+            let mut grids = Self::default();
+            for table in page.root().descendants().filter(|node| node.tag() == local_name!("table"))
+            {
+                grids.add_table(table);
+            }
+            grids
+        })
+    }
+
+    fn add_table(&mut self, table: Node<'_>) {
+        let rows: Vec<Node> =
+            table.children().flat_map(Node::children).filter(|node| node.is_row()).collect();
+        // Many tables have their headings in plain cells, below any title row.
+        let plain_headings = match rows.iter().any(|row| is_heading_row(*row)) {
+            true => None,
+            false => rows
+                .iter()
+                .copied()
+                .find(|row| row.cells().filter(|cell| cell.region().has_text()).count() > 1),
+        };
+        let mut columns: Vec<Headings> = Vec::new();
+        let mut in_headings = false;
+        let mut spanning: Vec<Placed> = Vec::new();
+        for row in rows {
+            spanning.retain(|above| {
+                above.rows_left > 0 && above.cell.ancestors().nth(1) == row.parent()
+            });
+            let placed = place(row, &spanning);
+            if is_heading_row(row) || Some(row) == plain_headings {
+                if !std::mem::replace(&mut in_headings, true) {
+                    columns.clear();
+                }
+                add_headings(&mut columns, &placed);
+            } else {
+                in_headings = false;
+                let under =
+                    |placed: &Placed| Some((placed.cell.id(), columns.get(placed.column)?.clone()));
+                self.headings_of_cell.extend(placed.iter().filter_map(under));
+                if !spanning.is_empty() {
+                    self.spanning_into
+                        .insert(row.id(), spanning.iter().map(|above| above.cell.id()).collect());
+                }
+            }
+            spanning.extend(placed);
+            spanning.iter_mut().for_each(|above| above.rows_left -= 1);
+            spanning.sort_by_key(|above| above.column);
+        }
+    }
+}
+
+/// Gives each cell of a row the next column that no cell from above has taken.
+fn place<'p>(row: Node<'p>, spanning: &[Placed<'p>]) -> Vec<Placed<'p>> {
+    let mut taken = spanning.iter().peekable();
+    let mut column = 0;
+    let place_cell = |cell: Node<'p>| {
+        while let Some(above) = taken.next_if(|above| above.column <= column) {
+            column = column.max(above.column + above.width);
+        }
+        let width = cell.span("colspan").clamp(1, MAX_COLUMNS);
+        let rows_left = match cell.span("rowspan") {
+            0 => usize::MAX,
+            rows => rows,
+        };
+        column += width;
+        Placed { cell, column: column - width, width, rows_left }
+    };
+    row.cells().map(place_cell).take_while(|placed| placed.column < MAX_COLUMNS).collect()
+}
+
+fn add_headings(columns: &mut Vec<Headings>, row: &[Placed<'_>]) {
+    const MOST_TIERS: usize = 8;
+    for placed in row {
+        let text: Arc<str> = placed.cell.text().into();
+        let end = (placed.column + placed.width).min(MAX_COLUMNS);
+        columns.resize(columns.len().max(end), Headings::default());
+        for column in columns[placed.column..end].iter_mut().filter(|_| !text.is_empty()) {
+            let tiers = column.iter().take(MOST_TIERS - 1).cloned();
+            *column = tiers.chain([(placed.cell.id(), text.clone())]).collect();
+        }
+    }
+}
+
+fn is_heading_row(row: Node<'_>) -> bool {
+    let in_head = row.parent().is_some_and(|group| group.tag() == local_name!("thead"));
+    let heads = |cell: Node| in_head || cell.tag() == local_name!("th");
+    row.cells().all(|cell| heads(cell) || !cell.region().has_text())
+        && row.cells().filter(|cell| heads(*cell)).count() > usize::from(!in_head)
+}
+
+impl<'p> Node<'p> {
+    fn is_row(self) -> bool {
+        self.tag() == local_name!("tr")
+    }
+
+    pub fn is_cell(self) -> bool {
+        matches!(self.tag(), local_name!("td") | local_name!("th"))
+    }
+
+    fn cells(self) -> impl Iterator<Item = Self> {
+        self.children().filter(|node| node.is_cell())
+    }
+
+    pub(crate) fn span(self, attribute: &str) -> usize {
+        let digits = |value: &str| {
+            value.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        };
+        self.attribute(attribute).and_then(digits).unwrap_or(1)
+    }
+
+    fn headings_with_text(self) -> &'p [(NodeId, Arc<str>)] {
+        let cell = self.self_and_ancestors().find(|node| node.is_cell());
+        cell.and_then(|cell| Grids::of(self.page()).headings_of_cell.get(&cell.id()))
+            .map_or(&[], |headings| headings)
+    }
+
+    /// The heading cells over the cell that is or holds this node, topmost first.
+    pub fn column_headings(self) -> impl DoubleEndedIterator<Item = Self> {
+        self.headings_with_text().iter().map(move |(cell, _)| Self::at(self.page(), cell.0))
+    }
+
+    pub(crate) fn is_under(self, heading: &str) -> bool {
+        self.headings_with_text().iter().any(|(_, text)| is_same_label(text, heading))
+    }
+}
+
+impl<'p> Region<'p> {
+    /// What this region has in the column of that heading. For a row, or a region with rows in it,
+    /// those are its cells there, including one that spans down from a row above. For a cell, or
+    /// something inside one, it is the region itself or nothing, which suits a predicate.
+    pub fn column(self, heading: &str) -> Vec<Self> {
+        let page = self.page();
+        let mut rows = Node::within(page, self.slots()).filter(|node| node.is_row()).peekable();
+        if self.as_node().is_some_and(Node::is_cell) || rows.peek().is_none() {
+            return Vec::from_iter(self.first().is_under(heading).then_some(self));
+        }
+        let from_above =
+            |row: Node| Grids::of(page).spanning_into.get(&row.id()).into_iter().flatten();
+        let cells = rows
+            .flat_map(|row| from_above(row).map(|cell| Node::at(page, cell.0)).chain(row.cells()));
+        let mut cells: Vec<Self> =
+            cells.filter(|cell| cell.is_under(heading)).map(Self::from).collect();
+        cells.sort();
+        cells.dedup();
+        cells
+    }
+}
