@@ -1,0 +1,90 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use wrapsmith_page::{CssSelector, MAX_DEPTH, Node, NodeKind, Page, PageError};
+
+use crate::{page, select, texts};
+
+#[test]
+fn broken_markup_is_mended_as_a_browser_mends_it() {
+    assert_eq!(
+        page("<table><tr><td>4</table>").locate("/html/body/table/tbody/tr/td").unwrap().text(),
+        "4"
+    );
+    assert_eq!(select(&page("<ul><li>Ash<div><li>Elm<li>Fir</ul>"), "ul > li").len(), 3);
+    assert!(select(&page("<template><p>later</p></template>"), "p").is_empty());
+}
+
+#[test]
+fn deep_nesting_is_read_up_to_the_limit_and_refused_past_it() {
+    let nested =
+        |depth: u32| Page::from_html(&format!("\n{}deep", "<span>".repeat(depth as usize)));
+    assert_eq!(nested(MAX_DEPTH - 10).unwrap().root().text(), "deep");
+    assert_eq!(nested(MAX_DEPTH * 20).err(), Some(PageError::TooDeep { line: 2 }));
+}
+
+#[test]
+fn css_selectors_match_and_bad_ones_are_errors() {
+    let page = page("<ul id=a><li class='x y'>1<li lang=en-GB>2<li><b>3</b></ul>");
+    assert_eq!(texts(select(&page, "#a > .y + li[lang|=en], li:has(b):nth-child(3)")), ["2", "3"]);
+    assert!(CssSelector::parse("li >").is_err());
+    assert!(CssSelector::parse(&":is(".repeat(200)).is_err());
+}
+
+fn outline(node: Node) -> String {
+    let mut attributes: Vec<_> = node.attributes().map(|a| (a.name(), a.value())).collect();
+    attributes.sort();
+    let inside: String = node.children().map(outline).collect();
+    format!("({}{:?}{attributes:?}{inside})", node.name(), node.value())
+}
+
+fn reference_outline(element: scraper::ElementRef) -> String {
+    let mut attributes: Vec<_> = element.value().attrs().collect();
+    attributes.sort();
+    let child_outlines = element.children().map(|child| match child.value() {
+        scraper::Node::Text(text) => format!("({:?}[])", &**text),
+        scraper::Node::Comment(comment) => format!("({:?}[])", &**comment),
+        _ => scraper::ElementRef::wrap(child).map(reference_outline).unwrap_or_default(),
+    });
+    format!("({}\"\"{attributes:?}{})", element.value().name(), child_outlines.collect::<String>())
+}
+
+fn tag_soup() -> impl Strategy<Value = String> {
+    let tags = "p b i a div table tr td th li ul br svg select option template script body form h2 o:p a'b";
+    let tag = prop::sample::select(tags.split(' ').collect::<Vec<_>>());
+    let piece = prop_oneof![
+        3 => (tag.clone(), "( class=[ab]| id=x| :x=1| rowspan=2)?").prop_map(|(tag, more)| format!("<{tag}{more}>")),
+        2 => tag.prop_map(|tag| format!("</{tag}>")),
+        3 => "(é| |\n|&nbsp;|&amp;|Fax:|x|<!--c-->){1,3}",
+    ];
+    prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn the_tree_equals_scrapers(html in tag_soup()) {
+        let ours = page(&html);
+        let reference = scraper::Html::parse_document(&html);
+        prop_assert_eq!(outline(ours.locate("/html").unwrap()), reference_outline(reference.root_element()));
+    }
+
+    #[test]
+    fn every_node_is_found_again_by_its_location(html in tag_soup()) {
+        let page = page(&html);
+        for node in page.root().descendants().flat_map(|node| node.attributes().chain([node])) {
+            prop_assert_eq!(page.locate(&node.location()), Some(node));
+        }
+    }
+
+    #[test]
+    fn the_text_map_agrees_with_each_region(html in tag_soup()) {
+        let page = page(&html);
+        let whole = page.root().region();
+        let seen = whole.descendants().filter(|region| !region.first().is_unseen() && region.first().kind() != NodeKind::Comment);
+        for region in seen.chain(whole.lines()).chain(whole.after("Fax:")) {
+            prop_assert_eq!(page.text_map().text_of(region), region.text());
+            prop_assert_eq!(page.region(region.id()), Some(region));
+        }
+    }
+}
