@@ -1,0 +1,53 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// An element of the output.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Element {
+    pub name: Arc<str>,
+    /// Names are without `@`.
+    pub attributes: Vec<(Arc<str>, String)>,
+    pub content: Vec<Content>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Content {
+    Text(String),
+    Element(Element),
+}
+
+impl Element {
+    pub fn new(name: impl Into<Arc<str>>) -> Self {
+        Self { name: name.into(), attributes: Vec::new(), content: Vec::new() }
+    }
+
+    /// An element that holds `text` and nothing else.
+    pub fn with_text(name: impl Into<Arc<str>>, text: impl Into<String>) -> Self {
+        Self { content: vec![Content::Text(text.into())], ..Self::new(name) }
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(own, _)| &**own == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Element> + Clone {
+        self.content.iter().filter_map(|content| match content {
+            Content::Element(element) => Some(element),
+            Content::Text(_) => None,
+        })
+    }
+
+    /// The pieces of text that stand directly in this element.
+    pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {
+        self.content.iter().filter_map(|content| match content {
+            Content::Text(text) => Some(text.as_str()),
+            Content::Element(_) => None,
+        })
+    }
+
+    /// The text that stands directly in this element.
+    pub fn text(&self) -> String {
+        self.texts().collect()
+    }
+}
