@@ -59,13 +59,18 @@ impl<'s> Scanner<'s> {
         self.position
     }
 
-    /// The place in the DTD's own text, unless an entity is being read.
+    /// Where the next thing starts in the DTD's own text: unknown within an entity, save at its very start.
     pub fn here(&self) -> Option<usize> {
-        self.frames.is_empty().then_some(self.position)
+        match &self.frames[..] {
+            [] => Some(self.position),
+            [only] if only.position == 0 => Some(self.position - only.name.len() - 1),
+            _ => None,
+        }
     }
 
+    /// From `start` to the end of what was last read: unknown within an entity, save at its very end.
     pub fn span_from(&self, start: Option<usize>) -> Span {
-        Some(start?..self.here()?)
+        self.frames.iter().all(|frame| frame.position == frame.text.len()).then_some(start?..self.position)
     }
 
     pub fn error_at(&self, offset: usize, cause: impl Into<String>) -> SchemaError {
