@@ -1,0 +1,108 @@
+//! The filters that may follow `=>`.
+
+use std::ops::Range;
+
+use regex::Regex;
+
+use super::Found;
+use super::notes::Notes;
+use crate::diagnostic::Span;
+
+pub(crate) struct Entry {
+    pub name: &'static str,
+    pub usage: &'static str,
+    pub argument: Argument,
+}
+
+/// What a filter takes, and how to make its action of that.
+pub(crate) enum Argument {
+    Pattern(fn(Regex) -> Action),
+    Text(fn(String) -> Action),
+    DecimalMark(fn(Option<char>) -> Action),
+}
+
+pub(crate) static FILTERS: &[Entry] = &[
+    Entry { name: "match", usage: "match('pattern')", argument: Argument::Pattern(Action::Match) },
+    Entry { name: "split", usage: "split('pattern')", argument: Argument::Pattern(Action::Split) },
+    Entry { name: "join", usage: "join('separator')", argument: Argument::Text(Action::Join) },
+    Entry { name: "default", usage: "default('text')", argument: Argument::Text(Action::Default) },
+    Entry {
+        name: "number",
+        usage: "number, number('.') or number(',')",
+        argument: Argument::DecimalMark(Action::Number),
+    },
+];
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Match(Regex),
+    Split(Regex),
+    Join(String),
+    Default(String),
+    Number(Option<char>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Filter {
+    pub action: Action,
+    pub span: Span,
+}
+
+impl Filter {
+    /// Whether the filter can work on each value as it is found, without seeing the others.
+    pub(super) fn is_per_value(&self) -> bool {
+        !matches!(self.action, Action::Join(_) | Action::Default(_))
+    }
+
+    pub(super) fn is_default(&self) -> bool {
+        matches!(self.action, Action::Default(_))
+    }
+
+    pub(super) fn apply<'p>(&self, values: &mut Vec<Found<'p>>, notes: &mut Notes) {
+        match &self.action {
+            Action::Match(pattern) => values.retain_mut(|value| {
+                matched(pattern, &value.text)
+                    .and_then(|range| value.part(range))
+                    .map(|part| *value = part)
+                    .is_some()
+            }),
+            Action::Split(pattern) => {
+                *values = values.iter().flat_map(|value| split(pattern, value)).collect()
+            }
+            Action::Join(separator) => join(values, separator),
+            Action::Default(text) if values.is_empty() => {
+                values.push(Found::constant(text.clone()))
+            }
+            Action::Default(_) => {}
+            Action::Number(mark) => {
+                values.iter_mut().for_each(|value| notes.read_number(self, value, *mark))
+            }
+        }
+    }
+}
+
+/// The first group that took part in the match, or all of it if the pattern has no groups.
+fn matched(pattern: &Regex, text: &str) -> Option<Range<usize>> {
+    if pattern.captures_len() == 1 {
+        return pattern.find(text).map(|found| found.range());
+    }
+    pattern.captures(text)?.iter().skip(1).flatten().next().map(|group| group.range())
+}
+
+fn split<'p>(pattern: &Regex, value: &Found<'p>) -> impl Iterator<Item = Found<'p>> {
+    let end = value.text.len();
+    let gaps =
+        pattern.find_iter(&value.text).map(|gap| gap.range()).chain(std::iter::once(end..end));
+    let mut from = 0;
+    gaps.filter_map(move |gap| value.part(std::mem::replace(&mut from, gap.end)..gap.start))
+}
+
+/// The joined value keeps the place of its first part.
+fn join(values: &mut Vec<Found<'_>>, separator: &str) {
+    if values.len() > 1 {
+        let text =
+            values.iter().map(|value| value.text.as_str()).collect::<Vec<_>>().join(separator);
+        values.truncate(1);
+        values[0].rewrite(text);
+    }
+}

@@ -1,0 +1,174 @@
+//! A rule's body, and how it turns a record into values.
+
+pub(crate) mod filter;
+mod found;
+mod notes;
+mod number;
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use wrapsmith_page::Region;
+
+pub use found::Found;
+pub(crate) use found::Origin;
+pub(crate) use notes::Notes;
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::Cursor;
+use crate::trace::{self, Event};
+use crate::xpath::tree::{Expr, Type};
+use crate::xpath::{Focus, Session, Value};
+use filter::Filter;
+
+/// What stands right of a rule's `=`, such as `h3/a => match('x') else h2 annotation "Name"`.
+#[derive(Clone, Debug)]
+pub struct RuleBody {
+    pub(crate) sources: Vec<Source>,
+    pub(crate) annotation: Option<Annotation>,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub expr: Expr,
+    pub filters: Vec<Filter>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Annotation {
+    pub label: String,
+    pub span: Span,
+}
+
+impl RuleBody {
+    pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        Cursor::parse_rule_body(text)
+    }
+
+    /// The label that a value must have.
+    pub fn annotation(&self) -> Option<&str> {
+        self.annotation.as_ref().map(|annotation| annotation.label.as_str())
+    }
+
+    /// The values in one record: all of them if the field `repeats`, else at most one.
+    /// Outside a script, parameters are empty.
+    pub fn values<'p>(&self, record: Region<'p>, repeats: bool) -> Vec<Found<'p>> {
+        let session = Session::default();
+        Notes::settled(false, |notes| self.evaluate(session.at(record), repeats, notes))
+    }
+
+    pub(crate) fn reads_page(&self) -> bool {
+        self.sources.iter().any(|source| source.expr.reads_page())
+    }
+
+    pub(crate) fn evaluate<'e, 'p>(
+        &'e self,
+        focus: Focus<'e, 'p>,
+        repeats: bool,
+        notes: &mut Notes,
+    ) -> Vec<Found<'p>> {
+        let mut yields =
+            self.sources.iter().map(|source| self.evaluate_source(source, focus, repeats, notes));
+        yields.find(|values| !values.is_empty()).unwrap_or_default()
+    }
+
+    /// For an element that holds no text: whether the rule finds anything, even a node without text.
+    pub(crate) fn presence<'e, 'p>(
+        &'e self,
+        focus: Focus<'e, 'p>,
+        repeats: bool,
+        notes: &mut Notes,
+    ) -> Vec<Found<'p>> {
+        let presence_by = |source: &'e Source| {
+            if !source.filters.is_empty() || self.annotation.is_some() {
+                return self.evaluate_source(source, focus, repeats, notes);
+            }
+            trace::record_path(&source.expr, focus, repeats, notes);
+            match focus.value(&source.expr) {
+                Value::Nodes(nodes) => nodes
+                    .into_iter()
+                    .take(if repeats { usize::MAX } else { 1 })
+                    .map(Found::on_page)
+                    .collect(),
+                other => other.is_true().then(|| Found::computed("")).into_iter().collect(),
+            }
+        };
+        self.sources.iter().map(presence_by).find(|values| !values.is_empty()).unwrap_or_default()
+    }
+
+    fn evaluate_source<'e, 'p>(
+        &'e self,
+        source: &'e Source,
+        focus: Focus<'e, 'p>,
+        repeats: bool,
+        notes: &mut Notes,
+    ) -> Vec<Found<'p>> {
+        let streamed = source.filters.iter().take_while(|filter| filter.is_per_value()).count();
+        let (per_value, on_all) = source.filters.split_at(streamed);
+        let wants_all = repeats || !on_all.iter().all(Filter::is_default);
+        trace::record_path(&source.expr, focus, wants_all, notes);
+
+        let mut values = Vec::new();
+        let mut batch = Vec::new();
+        let mut offer = |value: Found<'p>| {
+            if value.text.is_empty() {
+                return Continue(());
+            }
+            let faults = notes.faults.len();
+            batch.push(value);
+            apply(per_value, &mut batch, notes);
+            if values.is_empty()
+                && batch.first().is_some_and(|first| !self.has_label(first, focus.region, notes))
+            {
+                notes.faults.truncate(faults);
+                batch.clear();
+                return if wants_all { Break(()) } else { Continue(()) };
+            }
+            values.append(&mut batch);
+            if wants_all || values.is_empty() { Continue(()) } else { Break(()) }
+        };
+        let _ = match source.expr.result_type() {
+            Type::Nodes => {
+                focus.each_in_order(&source.expr, &mut |region| offer(Found::on_page(region)))
+            }
+            _ => offer(computed(&source.expr, focus)),
+        };
+        apply(on_all, &mut values, notes);
+        if !repeats {
+            values.truncate(1);
+        }
+        values
+    }
+
+    fn has_label(&self, value: &Found<'_>, record: Region<'_>, notes: &mut Notes) -> bool {
+        let Some(Annotation { label, span }) =
+            self.annotation.as_ref().filter(|_| value.origin != Origin::Constant)
+        else {
+            return true;
+        };
+        // Computed text has no place of its own, so the record must hold the label.
+        let found = value.region.map_or_else(
+            || record.text().contains(label.as_str()),
+            |region| region.is_labelled(label),
+        );
+        notes.record(span, || Event::Label { label: label.clone(), found });
+        found
+    }
+}
+
+fn computed<'e, 'p>(expr: &'e Expr, focus: Focus<'e, 'p>) -> Found<'p> {
+    let text = match focus.value(expr) {
+        Value::Number(number) if number.is_nan() => "".into(),
+        other => other.into_text(),
+    };
+    if expr.reads_page() { Found::computed(&text) } else { Found::constant(text.into_owned()) }
+}
+
+fn apply(filters: &[Filter], values: &mut Vec<Found<'_>>, notes: &mut Notes) {
+    let texts = |values: &[Found<'_>]| values.iter().map(|value| value.text.clone()).collect();
+    for filter in filters {
+        let before = if notes.is_tracing() { texts(values) } else { Vec::new() };
+        filter.apply(values, notes);
+        notes.record(&filter.span, || Event::Filter { before, after: texts(values) });
+    }
+}

@@ -1,0 +1,232 @@
+//! Numbers as pages spell them. `1.299` alone could be either of two; its column decides.
+
+use thiserror::Error;
+
+const MARKS: [char; 2] = ['.', ','];
+const OTHER_GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
+const SCALE_LETTERS: [&str; 4] = ["k", "K", "M", "B"];
+const SCALE_WORDS: [&str; 12] = [
+    "thousand", "million", "billion", "trillion", "milliard", "lakh", "crore", "mio", "mrd", "mln",
+    "mn", "bn",
+];
+
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub(crate) enum NumberFault {
+    #[error("is not a number")]
+    NotNumeric,
+    #[error("holds more than one number; pick one with `match` first")]
+    Several,
+    #[error("is scaled by a word or a letter, which `number` does not apply")]
+    Scaled,
+    #[error(
+        "is in brackets, which may or may not mean a minus; take the digits with `match` first"
+    )]
+    Bracketed,
+    #[error("is ambiguous; name the decimal mark with `number('.')` or `number(',')`")]
+    Ambiguous,
+    #[error("is not a number with the decimal mark '{0}'")]
+    OtherMark(char),
+}
+
+/// What the values that one `number` filter has met say about their decimal mark.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Column {
+    /// For each of `MARKS`, whether some value makes sense only with it.
+    proven: [bool; 2],
+    met_ambiguous: bool,
+    settled: Option<char>,
+}
+
+impl Column {
+    /// The number in `text`, without grouping and with a point for its decimal mark.
+    pub fn read(&mut self, text: &str, mark: Option<char>) -> Result<String, NumberFault> {
+        let (sign, digits) = isolate(text)?;
+        let plain = match mark {
+            Some(mark) => spell(digits, mark).ok_or(NumberFault::OtherMark(mark))?,
+            None => self.judge(digits)?,
+        };
+        Ok(format!("{sign}{plain}"))
+    }
+
+    fn judge(&mut self, digits: &str) -> Result<String, NumberFault> {
+        match MARKS.map(|mark| spell(digits, mark)) {
+            [None, None] => Err(NumberFault::NotNumeric),
+            [Some(one), Some(other)] if one == other => Ok(one),
+            [Some(_), Some(_)] => {
+                self.met_ambiguous = true;
+                self.settled.and_then(|mark| spell(digits, mark)).ok_or(NumberFault::Ambiguous)
+            }
+            [Some(plain), None] => {
+                self.proven[0] = true;
+                Ok(plain)
+            }
+            [None, Some(plain)] => {
+                self.proven[1] = true;
+                Ok(plain)
+            }
+        }
+    }
+
+    /// Fixes the mark if the values agree on one. True if that helps a value read earlier.
+    pub fn settle(&mut self) -> bool {
+        self.settled = match self.proven {
+            [true, false] => Some(MARKS[0]),
+            [false, true] => Some(MARKS[1]),
+            _ => None,
+        };
+        self.met_ambiguous && self.settled.is_some()
+    }
+}
+
+/// The sign, and the digits with their separators, out of currency signs, units and words.
+fn isolate(text: &str) -> Result<(&'static str, &str), NumberFault> {
+    let mut start = text.find(|c: char| c.is_ascii_digit()).ok_or(NumberFault::NotNumeric)?;
+    // `$.99` starts at its point; `Rs.99` and `...99` do not.
+    if text[..start]
+        .strip_suffix('.')
+        .is_some_and(|rest| !rest.ends_with(|c: char| c.is_alphabetic() || c == '.'))
+    {
+        start -= 1;
+    }
+    let end = text.rfind(|c: char| c.is_ascii_digit()).map_or(start, |last| last + 1);
+    let (before, digits, after) = (&text[..start], &text[start..end], &text[end..]);
+    let is_separator = |c: char| MARKS.contains(&c) || OTHER_GROUPERS.contains(&c);
+    if digits.contains(|c: char| !c.is_ascii_digit() && !is_separator(c))
+        || has_numeral(before)
+        || has_numeral(after)
+    {
+        return Err(NumberFault::Several);
+    }
+    if is_scale(after) {
+        return Err(NumberFault::Scaled);
+    }
+    if before.starts_with('(') && !before.contains(char::is_lowercase) && after.ends_with(')') {
+        return Err(NumberFault::Bracketed);
+    }
+    Ok((if ends_in_minus(before) { "-" } else { "" }, digits))
+}
+
+/// `½` is a number too, but not the `²` of `m²`.
+fn has_numeral(text: &str) -> bool {
+    let previous = std::iter::once(' ').chain(text.chars());
+    text.chars().zip(previous).any(|(c, previous)| c.is_numeric() && !previous.is_alphabetic())
+}
+
+fn is_scale(after: &str) -> bool {
+    let word = after.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let lowered = word.to_lowercase();
+    let singular = lowered.trim_end_matches('s').trim_end_matches("en");
+    SCALE_LETTERS.contains(&word)
+        || SCALE_WORDS.contains(&singular)
+        || word.starts_with(['千', '万', '萬', '億', '亿'])
+}
+
+/// `-5`, `-$5`, `$-5` and a lone `- 5` are negative; `A-5` and `Sale - 5` are not.
+fn ends_in_minus(before: &str) -> bool {
+    let Some((rest, between)) = before.rsplit_once(MINUS_SIGNS) else { return false };
+    let opens_text = rest.trim().is_empty();
+    let is_currency = between.trim().chars().count() <= 3 && !between.contains(char::is_lowercase);
+    is_currency
+        && (opens_text || !(rest.ends_with(char::is_alphanumeric) || between.starts_with(' ')))
+}
+
+/// `digits` as a plain number, if they make one with this decimal mark.
+fn spell(digits: &str, mark: char) -> Option<String> {
+    let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
+    let grouper = whole.chars().find(|c| !c.is_ascii_digit());
+    if !is_digits(fraction) || grouper.is_some_and(|grouper| !is_grouped(whole, grouper)) {
+        return None;
+    }
+    let mut plain: String =
+        whole.chars().filter(char::is_ascii_digit).skip_while(|&c| c == '0').collect();
+    if plain.is_empty() {
+        plain.push('0');
+    }
+    if !fraction.is_empty() {
+        plain.push('.');
+        plain.push_str(fraction);
+    }
+    Some(plain)
+}
+
+/// Groups of three, or India's groups of two before a last one of three.
+fn is_grouped(whole: &str, grouper: char) -> bool {
+    let groups: Vec<&str> = whole.split(grouper).collect();
+    let [first, middle @ .., last] = groups.as_slice() else { return false };
+    let grouped_by =
+        |size| (1..=size).contains(&first.len()) && middle.iter().all(|group| group.len() == size);
+    groups.iter().all(|group| is_digits(group))
+        && !first.starts_with('0')
+        && last.len() == 3
+        && (grouped_by(3) || grouped_by(2))
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<String, NumberFault> {
+        Column::default().read(text, None)
+    }
+
+    #[test]
+    fn reads_the_usual_spellings() {
+        for (text, plain) in [
+            ("1.299,00 €", "1299.00"),
+            ("1 299,00 €", "1299.00"),
+            ("1\u{202f}299,5", "1299.5"),
+            ("$1,299.00", "1299.00"),
+            ("CHF 1'299.50", "1299.50"),
+            ("₹1,29,900", "129900"),
+            ("1,299,000", "1299000"),
+            ("0.299", "0.299"),
+            ("1234,567", "1234.567"),
+            ("$.99", "0.99"),
+            ("Rs.500", "500"),
+            ("007", "7"),
+            ("85 m²", "85"),
+            ("12 kg", "12"),
+            ("-$5", "-5"),
+            ("$-5", "-5"),
+            ("- 5", "-5"),
+            ("Change: −3,5 %", "-3.5"),
+            ("Room A-12", "12"),
+            ("Sale - 12", "12"),
+            ("Wi-Fi 6", "6"),
+            ("Costs 12.", "12"),
+        ] {
+            assert_eq!(read(text).as_deref(), Ok(plain), "{text}");
+        }
+    }
+
+    #[test]
+    fn never_guesses() {
+        use NumberFault::*;
+        for (text, fault) in [
+            ("1.299", Ambiguous),
+            ("$1,299", Ambiguous),
+            ("sold out", NotNumeric),
+            ("12.03.2020", NotNumeric),
+            ("555 01 99", NotNumeric),
+            ("10-20", Several),
+            ("4.5 out of 5", Several),
+            ("1½", Several),
+            ("1.2k", Scaled),
+            ("3 Millionen", Scaled),
+            ("($40.00)", Bracketed),
+        ] {
+            assert_eq!(read(text), Err(fault), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_named_mark_is_binding() {
+        assert_eq!(Column::default().read("1.299", Some(',')).as_deref(), Ok("1299"));
+        assert_eq!(Column::default().read("1,5", Some('.')), Err(NumberFault::OtherMark('.')));
+    }
+}

@@ -1,0 +1,99 @@
+//! A wrapper script: its text, what it says, and edits that leave the rest of it alone.
+
+mod edit;
+mod layout;
+pub(crate) mod params;
+pub(crate) mod start;
+pub(crate) mod tree;
+
+use std::sync::Arc;
+
+use wrapsmith_schema::{FieldPath, Schema};
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::Cursor;
+use params::{ParamError, Params};
+use start::Start;
+use tree::{Item, ItemKind, Param, SchemaSource, Tree};
+
+/// The version of the language, as a script's `format` line gives it.
+pub(crate) const FORMAT: u32 = 1;
+
+/// A script that parses. Cloning is cheap, and edits give a new one.
+#[derive(Clone, Debug)]
+pub struct Script {
+    source: Arc<str>,
+    pub(crate) tree: Arc<Tree>,
+}
+
+impl Script {
+    pub fn parse(source: &str) -> Result<Self, Diagnostic> {
+        Ok(Self { tree: Arc::new(Cursor::parse_script(source)?), source: source.into() })
+    }
+
+    /// A script without rules, for a DTD in `schema.dtd`.
+    pub fn new(schema: &Schema) -> Self {
+        let settings = format!("format {FORMAT}\nschema \"schema.dtd\"\n");
+        let script = Self::parse(&settings).expect("the settings are valid");
+        let root = schema.root();
+        let with_root = root.is_block().then(|| script.with_rule(schema, &root.path, "").ok());
+        with_root.flatten().unwrap_or(script)
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn schema(&self) -> Option<&SchemaSource> {
+        self.tree.schema.as_ref().map(|setting| &setting.value)
+    }
+
+    pub fn params(&self) -> &[Param] {
+        &self.tree.params
+    }
+
+    /// The address after `start` as it is written, holes and all.
+    pub fn start_template(&self) -> Option<&str> {
+        self.tree.start.as_ref().map(|setting| setting.value.text.as_str())
+    }
+
+    /// The address after `start`, with its holes filled from `given` or the defaults.
+    pub fn start(&self, given: &Params) -> Result<Option<Start>, ParamError> {
+        self.tree.start.as_ref().map(|setting| setting.value.fill(self.params(), given)).transpose()
+    }
+
+    /// The body of a field's rule; for a block, what follows its `in`.
+    pub fn rule(&self, field: &FieldPath) -> Option<&str> {
+        let span = match &self.tree.item(field)?.kind {
+            ItemKind::Rule(rule) => &rule.body.span,
+            ItemKind::Block(block) => &block.records.as_ref()?.span,
+        };
+        Some(&self.source[span.clone()])
+    }
+
+    /// Where a field's whole rule or block stands in the source.
+    pub fn span(&self, field: &FieldPath) -> Option<Span> {
+        self.tree.item(field).map(|item| item.span.clone())
+    }
+
+    /// Every field that has a rule or a block, in the order written.
+    pub fn fields(&self) -> Vec<FieldPath> {
+        fn add(item: &Item, path: &FieldPath, fields: &mut Vec<FieldPath>) {
+            fields.push(path.clone());
+            item.children().iter().for_each(|child| add(child, &path.child(&child.name), fields));
+        }
+        let mut fields = Vec::new();
+        if let Some(root) = &self.tree.root {
+            add(root, &FieldPath::root(&root.name), &mut fields);
+        }
+        fields
+    }
+}
+
+impl PartialEq for Script {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+}
+
+impl Eq for Script {}
