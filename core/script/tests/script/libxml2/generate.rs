@@ -123,7 +123,7 @@ impl Generator {
 
     pub fn page(&mut self) -> String {
         self.ids = 0;
-        (0..4).map(|_| self.element(3)).collect()
+        (0..2).map(|_| self.element(3)).collect()
     }
 
     fn element(&mut self, depth: usize) -> String {
@@ -142,7 +142,7 @@ impl Generator {
             html += &format!(" id=i{}", self.ids);
         }
         html.push('>');
-        for _ in 0..self.below(5) {
+        for _ in 0..depth.min(2) + self.below(4) {
             html += &match self.below(8) {
                 0 => format!("<!--{}-->", self.pick(&TEXTS)),
                 1..5 if depth > 0 => self.element(depth - 1),
@@ -181,7 +181,7 @@ impl Generator {
     }
 
     fn path(&mut self, depth: usize) -> String {
-        let start = self.pick(&["", "", "//", "//", "//", ".//", "/*/*/", "../"]);
+        let start = self.pick(&["", "", "//", "//", "//", "//", "//", ".//", "/*/*/", "../"]);
         let end =
             self.pick(&["", "", "", "", "", "", "/@*", "/@class", "//@title", "/attribute::*[2]"]);
         let path = format!("{start}{}{end}", self.relative_path(depth));
@@ -197,7 +197,7 @@ impl Generator {
 
     fn relative_path(&mut self, depth: usize) -> String {
         let mut path = self.step(depth);
-        for _ in 0..self.pick(&[0, 0, 1, 1, 2]) {
+        for _ in 0..self.pick(&[0, 0, 0, 0, 1, 1, 2]) {
             path = format!("{path}{}{}", self.pick(&["/", "/", "/", "//"]), self.step(depth));
         }
         path
@@ -210,9 +210,10 @@ impl Generator {
         let axes = self.pick(&[DOWNWARD_AXES, OTHER_AXES]);
         let tag = self.pick(&TAGS);
         let rare = self.pick(&["comment()", "comment()", "processing-instruction()"]);
-        let test = self.pick(&[tag, tag, tag, "*", "*", "*", "node()", "node()", "text()", rare]);
+        let test = self
+            .pick(&[tag, tag, "*", "*", "*", "*", "node()", "node()", "node()", "text()", rare]);
         let mut step = format!("{}{test}", self.pick(&axes));
-        for _ in 0..self.pick(&[0, 0, 0, 1, 1, 2]) {
+        for _ in 0..self.pick(&[0, 0, 0, 0, 1, 1, 1, 2]) {
             step += &format!("[{}]", self.expand('P', depth));
         }
         step

@@ -4,7 +4,7 @@
 //! Where libxml2 departs from the specification we follow the specification. The generator keeps
 //! out of those places, and `xpath.rs` tests them against the specification's own values:
 //! - it writes numbers with at most 15 digits, and large or small ones with an exponent;
-//! - it reads `1e3` and a lone `-` as numbers;
+//! - it reads `1e3` and a lone `-` as numbers, and misses a decimal's last bit (which is let pass);
 //! - its `following` axis from an attribute skips the children of the attribute's element.
 //!
 //! `namespace::` and `namespace-uri()` are left out too, as the XML copy has no namespaces.
@@ -66,7 +66,11 @@ fn agrees(ours: &Value<'_, '_>, theirs: &Json) -> bool {
         Value::Boolean(truth) => *theirs == json!(truth),
         Value::Number(ours) => {
             let theirs = theirs["number"].as_str().and_then(|number| number.parse::<f64>().ok());
-            theirs.is_some_and(|theirs| theirs == *ours || (theirs.is_nan() && ours.is_nan()))
+            theirs.is_some_and(|theirs| {
+                theirs == *ours
+                    || (theirs - ours).abs() < ours.abs() * 1e-14
+                    || (theirs.is_nan() && ours.is_nan())
+            })
         }
     }
 }
