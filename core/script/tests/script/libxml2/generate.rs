@@ -19,7 +19,8 @@ const OTHER_AXES: [&str; 7] = [
 ];
 
 /// Each `N`, `S`, `X`, `B` and `A` is replaced by nodes, a string, a number, a boolean or anything.
-const NODES: &[&str] = &["N | N", "(N)[P]", "(N | N)[P]", "(N)/R", "(N)[P]//R", "id(S)", "id(N)"];
+const NODES: &[&str] =
+    &["N | N", "(N)[P]", "(N | N)[P]", "(N)/R", "(N)[P]//R", "id(normalize-space(S))", "id(N)"];
 const STRINGS: &[&str] = &[
     "string(N)",
     "string(B)",
