@@ -70,7 +70,10 @@ impl<'s> Scanner<'s> {
 
     /// From `start` to the end of what was last read: unknown within an entity, save at its very end.
     pub fn span_from(&self, start: Option<usize>) -> Span {
-        self.frames.iter().all(|frame| frame.position == frame.text.len()).then_some(start?..self.position)
+        self.frames
+            .iter()
+            .all(|frame| frame.position == frame.text.len())
+            .then_some(start?..self.position)
     }
 
     pub fn error_at(&self, offset: usize, cause: impl Into<String>) -> SchemaError {
