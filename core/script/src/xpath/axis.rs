@@ -54,6 +54,10 @@ impl Axis {
         matches!(self, Self::Child | Self::Attribute | Self::Itself | Self::Namespace)
     }
 
+    pub(super) fn is_upward(self) -> bool {
+        matches!(self, Self::Parent | Self::Ancestor | Self::AncestorOrSelf)
+    }
+
     /// Whether it leaves the node for the rest of the page.
     pub(super) fn is_sideways(self) -> bool {
         matches!(

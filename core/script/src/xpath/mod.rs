@@ -10,6 +10,7 @@ mod session;
 mod step;
 pub(crate) mod tree;
 mod value;
+mod walk;
 
 use wrapsmith_page::Region;
 

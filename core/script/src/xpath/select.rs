@@ -5,18 +5,15 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use wrapsmith_page::Region;
 
-use super::axis::{Axis, Flow};
-use super::session::Shared;
+use super::axis::Flow;
+use super::session::{Search, Shared};
 use super::tree::{Expr, ExprKind, PathStart, Step};
 use super::{Focus, Value};
 
 pub(crate) type Visit<'v, 'p> = &'v mut dyn FnMut(Region<'p>) -> Flow;
 
-/// How many of a path's last steps may stream into one another; each takes some of the stack.
-const STREAMED_STEPS: usize = 4;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Order {
+pub(super) enum Order {
     Document,
     /// And a node may come more than once.
     Any,
@@ -44,41 +41,43 @@ impl<'e, 'p> Focus<'e, 'p> {
         self.each(expr, Order::Any, visit)
     }
 
+    pub(super) fn count(self, expr: &'e Expr) -> usize {
+        self.recalled(expr).map_or_else(
+            || collect(|add| self.search(expr, Order::Document, add)).len(),
+            |nodes| nodes.len(),
+        )
+    }
+
     /// Visits, in document order, where the first `count` steps of a path lead.
     pub fn each_after_steps(self, expr: &'e Expr, count: usize, visit: Visit<'_, 'p>) -> Flow {
         match &expr.kind {
             ExprKind::Path(path) if count < path.steps.len() => {
-                let search = |visit: Visit<'_, 'p>| {
-                    self.walk(&path.from, &path.steps[..count], Order::Document, visit)
-                };
-                match self.recalled(expr, count, search) {
-                    Some(nodes) => nodes.iter().copied().try_for_each(visit),
-                    None => search(visit),
-                }
+                self.path(&path.from, &path.steps[..count], Order::Document, visit)
             }
             _ => self.each_in_order(expr, visit),
         }
     }
 
     fn each(self, expr: &'e Expr, order: Order, visit: Visit<'_, 'p>) -> Flow {
-        match self.recalled(expr, usize::MAX, |add| self.search(expr, Order::Document, add)) {
+        match self.recalled(expr) {
             Some(nodes) => nodes.iter().copied().try_for_each(visit),
             None => self.search(expr, order, visit),
         }
     }
 
-    fn recalled(
-        self,
-        expr: &Expr,
-        steps: usize,
-        search: impl FnOnce(Visit<'_, 'p>) -> Flow,
-    ) -> Option<Shared<'p>> {
-        expr.is_absolute().then(|| self.session.remembered((expr, steps), || collect(search)))?
+    fn recalled(self, expr: &'e Expr) -> Option<Shared<'p>> {
+        let search = |add: Visit<'_, 'p>| self.search(expr, Order::Document, add);
+        expr.is_absolute()
+            .then(|| self.session.remembered(Search::Absolute(expr), self.root(), search))?
+    }
+
+    fn root(self) -> Region<'p> {
+        self.region.page().root().region()
     }
 
     fn search(self, expr: &'e Expr, order: Order, visit: Visit<'_, 'p>) -> Flow {
         match &expr.kind {
-            ExprKind::Path(path) => self.walk(&path.from, &path.steps, order, visit),
+            ExprKind::Path(path) => self.path(&path.from, &path.steps, order, visit),
             ExprKind::Filter(nodes, predicates) => {
                 self.filter(predicates, |offer| self.each_in_order(nodes, offer), visit)
             }
@@ -97,55 +96,49 @@ impl<'e, 'p> Focus<'e, 'p> {
         }
     }
 
-    fn walk(
+    fn path(
         self,
         from: &'e PathStart,
         steps: &'e [Step],
         order: Order,
         visit: Visit<'_, 'p>,
     ) -> Flow {
-        // Past the last step along which contexts can meet, no work is done twice by streaming.
-        let last_shared = steps.iter().rposition(|step| !step.axis.is_local()).unwrap_or(0);
-        let (head, tail) =
-            steps.split_at(last_shared.max(steps.len().saturating_sub(STREAMED_STEPS)));
-        let streams = order == Order::Any || streams_in_order(tail);
-        let origin = match from {
-            PathStart::Root => self.region.page().root().region(),
-            _ => self.region,
-        };
-        let starts = match from {
-            PathStart::Nodes(expr) => self.nodes(expr),
-            _ if streams && head.is_empty() => return self.stream(origin, tail, visit),
-            _ => vec![origin],
-        };
-        let advance = |contexts, step| self.step_from_all(step, contexts);
-        let contexts = head.iter().fold(starts, advance);
-        match contexts[..] {
-            [only] if streams => self.stream(only, tail, visit),
-            _ => tail.iter().fold(contexts, advance).into_iter().try_for_each(visit),
+        match from {
+            PathStart::Root => self.walk_shared(self.root(), steps, order, visit),
+            PathStart::Nodes(expr) => self.walk(&self.nodes(expr), steps, order, visit),
+            PathStart::Context => match climb_and_descent(steps) {
+                None => self.walk(&[self.region], steps, order, visit),
+                Some((climb, descent)) => {
+                    match &collect(|add| self.walk(&[self.region], climb, Order::Document, add))[..]
+                    {
+                        &[top] => self.walk_shared(top, descent, order, visit),
+                        tops => self.walk(tops, descent, order, visit),
+                    }
+                }
+            },
         }
     }
 
-    fn stream(self, context: Region<'p>, steps: &'e [Step], visit: Visit<'_, 'p>) -> Flow {
-        match steps {
-            [] => visit(context),
-            [last] => self.step_from(last, context, visit),
-            [first, rest @ ..] => {
-                self.step_from(first, context, &mut |node| self.stream(node, rest, visit))
-            }
+    /// Walks from a place that other records are likely to walk from too.
+    fn walk_shared(
+        self,
+        from: Region<'p>,
+        steps: &'e [Step],
+        order: Order,
+        visit: Visit<'_, 'p>,
+    ) -> Flow {
+        let search = |add: Visit<'_, 'p>| self.walk(&[from], steps, Order::Document, add);
+        match self.session.remembered(Search::Steps(steps.as_ptr(), steps.len()), from, search) {
+            Some(nodes) => nodes.iter().copied().try_for_each(visit),
+            None => self.walk(&[from], steps, order, visit),
         }
     }
 }
 
-/// Whether a step from one context, and local steps after it, meet their nodes in document order.
-fn streams_in_order(steps: &[Step]) -> bool {
-    let [first, rest @ ..] = steps else { return true };
-    let selects_one =
-        first.predicates.iter().any(|predicate| matches!(predicate.expr.kind, ExprKind::Number(_)));
-    let may_nest =
-        matches!(first.axis, Axis::Descendant | Axis::DescendantOrSelf | Axis::Following);
-    let goes_down = rest.iter().any(|step| step.axis == Axis::Child);
-    selects_one || !(first.axis.is_reverse() || (may_nest && goes_down))
+/// Splits a path such as `ancestor::table//th` after its last step up, if it only goes down from there.
+fn climb_and_descent(steps: &[Step]) -> Option<(&[Step], &[Step])> {
+    let top = steps.iter().rposition(|step| step.axis.is_upward() || step.axis.is_sideways())?;
+    (steps[top].axis.is_upward() && top + 1 < steps.len()).then(|| steps.split_at(top + 1))
 }
 
 pub(super) fn collect<'p>(source: impl FnOnce(Visit<'_, 'p>) -> Flow) -> Vec<Region<'p>> {

@@ -6,21 +6,27 @@ use std::rc::Rc;
 
 use wrapsmith_page::{Node, Page, Region};
 
+use super::axis::Flow;
 use super::index::Indexes;
-use super::tree::Expr;
+use super::select::{Visit, collect};
+use super::tree::{Expr, Step};
 use crate::script::params::Params;
 
 pub(super) type Shared<'p> = Rc<[Region<'p>]>;
 
-/// An expression, and how many of its steps are taken.
-type Search = (*const Expr, usize);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Search {
+    Absolute(*const Expr),
+    /// The first step, and how many are taken.
+    Steps(*const Step, usize),
+}
 
 /// Serves one page, and must not outlive the expressions, which it knows by their addresses.
 #[derive(Default)]
 pub(crate) struct Session<'p> {
     params: Params,
-    /// The nodes of each absolute path that was asked for more than once.
-    absolute: RefCell<BTreeMap<Search, Option<Shared<'p>>>>,
+    /// Where each search last started, and its nodes once it has started there twice.
+    searches: RefCell<BTreeMap<Search, (Region<'p>, Option<Shared<'p>>)>>,
     ids: OnceCell<HashMap<&'p str, Node<'p>>>,
     pub(super) indexes: Indexes<'p>,
 }
@@ -47,19 +53,20 @@ impl<'p> Session<'p> {
         self.params.get(name).map_or("", String::as_str)
     }
 
-    /// The first use of an absolute path gets nothing, so that it can stop early. Later ones, such
-    /// as `//h1` in each of a page's records, share one search.
+    /// The nodes of a search that the records of a page have in common, such as `//h1` or the rest
+    /// of `../h2`. The first time from a place gives nothing, so that the caller can stop early.
     pub(super) fn remembered(
         &self,
         key: Search,
-        search: impl FnOnce() -> Vec<Region<'p>>,
+        from: Region<'p>,
+        search: impl FnOnce(Visit<'_, 'p>) -> Flow,
     ) -> Option<Shared<'p>> {
-        let known = self.absolute.borrow().get(&key).cloned();
-        if let Some(Some(nodes)) = known {
+        let known = self.searches.borrow().get(&key).filter(|(place, _)| *place == from).cloned();
+        if let Some((_, Some(nodes))) = known {
             return Some(nodes);
         }
-        let nodes: Option<Shared> = known.map(|_| search().into());
-        self.absolute.borrow_mut().insert(key, nodes.clone());
+        let nodes: Option<Shared> = known.map(|_| collect(search).into());
+        self.searches.borrow_mut().insert(key, (from, nodes.clone()));
         nodes
     }
 

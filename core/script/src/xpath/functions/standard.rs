@@ -14,7 +14,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
     Function::new("last", &[], Type::Number, |call| count(call.focus.size)).reading(Reads::Size),
     Function::new("position", &[], Type::Number, |call| count(call.focus.position))
         .reading(Reads::Position),
-    Function::new("count", &[Nodes], Type::Number, |call| count(call.nodes(0).len())),
+    Function::new("count", &[Nodes], Type::Number, |call| {
+        count(call.focus.count(&call.arguments[0]))
+    }),
     Function::new("id", &[Anything], Type::Nodes, id).reading(Reads::Page),
     Function::new("local-name", &[Nodes], Type::Text, |call| name_by(call, local_name))
         .last_optional(),

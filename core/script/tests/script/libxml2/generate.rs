@@ -5,7 +5,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 pub const TAGS: [&str; 5] = ["div", "span", "p", "li", "b"];
 const TEXTS: [&str; 11] =
-    ["1", "2", " 3 ", "-4", "2.5", "10", "a", "a b", " Ab\n c ", "né日", "i2 i3"];
+    ["1", "2", " 3 ", "4.", "2.5", "10", "a", "a b", " Ab\n c ", "né日", "i2 i3"];
 const DOWNWARD_AXES: [&str; 7] =
     ["", "", "", "child::", "descendant::", "descendant-or-self::", "self::"];
 const OTHER_AXES: [&str; 7] = [
@@ -155,7 +155,13 @@ impl Generator {
 
     pub fn expression(&mut self) -> String {
         let kind = self.pick(&['N', 'N', 'N', 'S', 'X', 'B']);
-        self.expand(kind, 3)
+        let expression = self.expand(kind, 3);
+        let reaches_attributes = expression.contains("/@") || expression.contains("attribute::");
+        if reaches_attributes && expression.contains("following::") {
+            self.expression()
+        } else {
+            expression
+        }
     }
 
     fn expand(&mut self, symbol: char, depth: usize) -> String {
@@ -189,7 +195,6 @@ impl Generator {
         if end.is_empty() || self.below(2) == 0 {
             return path;
         }
-        // An attribute is never left as a context for `following`, so only `..` or the like follows it.
         format!(
             "{path}/{}",
             self.pick(&["..", "ancestor::*[2]", "preceding::*[1]", "following-sibling::node()"])

@@ -5,6 +5,7 @@
 //! out of those places, and `xpath.rs` tests them against the specification's own values:
 //! - it writes numbers with at most 15 digits, and large or small ones with an exponent;
 //! - it reads `1e3` and a lone `-` as numbers, and misses a decimal's last bit (which is let pass);
+//! - once in about 200,000 cases it sorts a union wrongly before taking `[1]` (left in);
 //! - its `id()` misses a first id that has a space before it;
 //! - its `following` axis from an attribute skips the children of the attribute's element.
 //!
