@@ -14,6 +14,7 @@ mod location;
 mod node;
 mod page;
 mod parse;
+mod raw_text;
 mod region;
 mod runs;
 mod text;

@@ -20,6 +20,8 @@ fn deep_nesting_is_read_up_to_the_limit_and_refused_past_it() {
         |depth: u32| Page::from_html(&format!("\n{}deep", "<span>".repeat(depth as usize)));
     assert_eq!(nested(MAX_DEPTH - 10).unwrap().root().text(), "deep");
     assert_eq!(nested(MAX_DEPTH * 20).err(), Some(PageError::TooDeep { line: 2 }));
+    let after_script = format!("<script>\n\r\n</script>{}", "<i>".repeat(2 * MAX_DEPTH as usize));
+    assert_eq!(Page::from_html(&after_script).err(), Some(PageError::TooDeep { line: 3 }));
 }
 
 #[test]
@@ -67,6 +69,14 @@ proptest! {
         let ours = page(&html);
         let reference = scraper::Html::parse_document(&html);
         prop_assert_eq!(outline(ours.locate("/html").unwrap()), reference_outline(reference.root_element()));
+    }
+
+    #[test]
+    fn scripts_and_styles_equal_scrapers(
+        html in "<p>x{64}(<script>|<style>|<noscript>|<svg>|</[sS]cript>|</style ?>|</scripts|</|<|<!--|-->|\r|\n|\0|é){0,16}"
+    ) {
+        let reference = scraper::Html::parse_document(&html);
+        prop_assert_eq!(outline(page(&html).locate("/html").unwrap()), reference_outline(reference.root_element()));
     }
 
     #[test]
