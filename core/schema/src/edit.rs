@@ -227,7 +227,7 @@ fn extended(model: &ContentModel, text: &str, name: &str, occurs: Occurs) -> Str
         ContentModel::Mixed(names) if !names.is_empty() => inserted(format!(" | {name}")),
         ContentModel::Elements(Particle {
             term: Term::Sequence(_), occurs: Occurs::One, ..
-        }) => {
+        }) if text.ends_with(')') => {
             let last = text.rsplit_once(',').map_or(" ", |(_, last)| last);
             inserted(format!(",{}{item}", &last[..last.len() - last.trim_start().len()]))
         }

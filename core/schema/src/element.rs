@@ -2,6 +2,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{FieldPath, record::elements_at};
+
 /// An element of the output.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Element {
@@ -44,6 +46,19 @@ impl Element {
             Content::Text(text) => Some(text.as_str()),
             Content::Element(_) => None,
         })
+    }
+
+    /// How often a field stands in the output of which this is the root.
+    pub fn count(&self, field: &FieldPath) -> usize {
+        let holders =
+            || field.parent().map(|parent| elements_at(self, &parent)).into_iter().flatten();
+        match field.name() {
+            FieldPath::TEXT => holders().flat_map(Self::texts).count(),
+            name if name.starts_with('@') => {
+                holders().filter_map(|holder| holder.attribute(field.key())).count()
+            }
+            _ => elements_at(self, field).len(),
+        }
     }
 
     /// The text that stands directly in this element.
