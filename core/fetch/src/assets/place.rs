@@ -1,0 +1,93 @@
+//! Where a page's assets may be taken from.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use url::Url;
+use wrapsmith_page::Page;
+
+use super::{MEDIA_TYPES, media_of};
+use crate::{
+    fetcher::read_file,
+    hosts::Reach,
+    http::{Http, Terms, followed},
+};
+
+const MAX_FILE_BYTES: usize = 8 << 20;
+
+pub(super) enum Place<'a> {
+    /// The page was opened by its address.
+    Web { http: &'a Http, page: &'a Url, reach: Reach },
+    /// The page is a saved file. The folder's path is canonical.
+    Folder { folder: PathBuf, page_stem: String },
+}
+
+pub(super) struct Loaded {
+    /// What a stylesheet's own links are relative to.
+    pub address: Url,
+    pub extension: Option<&'static str>,
+    pub bytes: Vec<u8>,
+}
+
+impl<'a> Place<'a> {
+    /// Also returns what the page's links are relative to.
+    pub fn on_the_web(http: &'a Http, address: &'a Url, page: &Page) -> Option<(Self, Url)> {
+        let reach = http.hosts.admit(address, Reach::Anywhere).ok()?;
+        Some((Self::Web { http, page: address, reach }, page.base()?.clone()))
+    }
+
+    /// Browsers write the links of a saved page relative to its file, whatever address they record in it.
+    pub fn beside(file: &Path) -> Option<(Self, Url)> {
+        let file = file.canonicalize().ok()?;
+        let page_stem = file.file_stem()?.to_string_lossy().into_owned();
+        Some((
+            Self::Folder { folder: file.parent()?.into(), page_stem },
+            Url::from_file_path(&file).ok()?,
+        ))
+    }
+
+    pub fn admits_scheme(&self, address: &Url) -> bool {
+        matches!(
+            (self, address.scheme()),
+            (Self::Web { .. }, "http" | "https") | (Self::Folder { .. }, "file")
+        )
+    }
+
+    pub fn load(&self, address: &Url, time: Duration) -> Option<Loaded> {
+        let by_name = media_of(address.path()).map(|(extension, _)| extension);
+        match self {
+            Self::Web { http, page, reach } => {
+                let terms = Terms { accept: "*/*", reach: *reach, max_bytes: MAX_FILE_BYTES, time };
+                let reply = http.get(&followed(page, address.clone()), terms).ok()?;
+                let media_type = reply.media_type.as_ref().map_or("", |media| media.essence_str());
+                let by_type = MEDIA_TYPES.into_iter().find(|&(_, known)| known == media_type);
+                let extension = by_type.map(|(extension, _)| extension).or(by_name);
+                // An error page or a login form, served with status 200.
+                (media_type != "text/html").then_some(Loaded {
+                    address: reply.address,
+                    extension,
+                    bytes: reply.bytes,
+                })
+            }
+            Self::Folder { folder, page_stem } => {
+                let file = address
+                    .to_file_path()
+                    .ok()?
+                    .canonicalize()
+                    .ok()
+                    .filter(|file| file.is_file())?;
+                // Browsers leave extensions off in the companion folder. Elsewhere the page's neighbours may be
+                // private documents, which must not end up in a project.
+                let subfolder = file.strip_prefix(folder).ok()?.parent()?.to_string_lossy();
+                let is_companion = subfolder
+                    .strip_prefix(page_stem)
+                    .is_some_and(|end| end.starts_with(['_', '-', '.']));
+                (is_companion || media_of(&file.to_string_lossy()).is_some()).then_some(())?;
+                let bytes = read_file(&file, MAX_FILE_BYTES).ok()?;
+                Some(Loaded { address: address.clone(), extension: by_name, bytes })
+            }
+        }
+    }
+}
