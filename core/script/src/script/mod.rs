@@ -3,6 +3,7 @@
 mod edit;
 mod layout;
 pub(crate) mod params;
+mod reads;
 pub(crate) mod start;
 pub(crate) mod tree;
 

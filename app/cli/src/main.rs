@@ -1,0 +1,55 @@
+//! `wrapsmith`: arguments in, text and an exit status out. The work is the engine's.
+
+mod export;
+mod outcome;
+mod run;
+mod terminal;
+mod values;
+mod wizard;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use outcome::{Failure, Status};
+
+const EXIT_STATUSES: &str = "Exit status:
+  0  done
+  1  error
+  2  wrong usage
+  3  the wrapper does not fit a page; what was extracted is still written
+  4  some pages could not be read";
+
+#[derive(Parser)]
+#[command(name = "wrapsmith", version, about, after_help = EXIT_STATUSES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Extract the records of pages
+    #[command(after_help = EXIT_STATUSES)]
+    Run(run::Run),
+    /// Write a project as one .wrap file with the DTD inside
+    Export(export::Export),
+    /// Open the wizard, to click a wrapper together
+    Wizard(wizard::Wizard),
+}
+
+fn main() -> ExitCode {
+    let matches = Arguments::command().get_matches();
+    let Arguments { command } =
+        Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let result = match command {
+        Command::Run(run) => run.execute(),
+        Command::Export(export) => export.execute(),
+        Command::Wizard(wizard) => wizard.execute(),
+    };
+    let status = result.unwrap_or_else(|failure| {
+        terminal::tell(format_args!("error: {failure}"));
+        if matches!(failure, Failure::Usage(_)) { Status::Usage } else { Status::Error }
+    });
+    ExitCode::from(status as u8)
+}

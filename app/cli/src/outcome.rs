@@ -1,0 +1,28 @@
+//! How a command ends.
+
+use std::{io, path::PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done = 0,
+    Error = 1,
+    Usage = 2,
+    DoesNotFit = 3,
+    Unreadable = 4,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// Arguments that are each right but make no sense together.
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Engine(#[from] wrapsmith_engine::Error),
+    #[error(
+        "the wizard is not installed: there is no wrapsmith-wizard beside this program or on the PATH; \
+         install it with `cargo install --path app/wizard` in Wrapsmith's source"
+    )]
+    NoWizard,
+    #[error("cannot start {program}: {cause}")]
+    Wizard { program: PathBuf, cause: io::Error },
+}

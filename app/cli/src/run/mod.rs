@@ -1,0 +1,134 @@
+pub mod destination;
+
+use std::{
+    io::{self, BufWriter, ErrorKind, IsTerminal},
+    path::PathBuf,
+};
+
+use destination::{Destination, FormatName, check_not_an_input};
+use indicatif::{ProgressBar, ProgressStyle};
+use wrapsmith_engine::{Batch, Error, PageReport, Pages, Source, Summary, Wrapper};
+use wrapsmith_page::Url;
+
+use crate::{
+    Failure, Status,
+    terminal::{counted, describe, tell},
+    values,
+};
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// A project's folder or an exported .wrap file
+    wrapper: PathBuf,
+    /// Files, folders, addresses, or - for standard input [default: the wrapper's `start`]
+    #[arg(value_name = "PAGE|DIR|URL|-", value_parser = values::source())]
+    pages: Vec<Source>,
+    /// [default: by the output's extension, or else xml]
+    #[arg(short, long, ignore_case = true)]
+    format: Option<FormatName>,
+    /// Write to NAME.EXT; with status 3 or 4, leave it alone and write NAME.partial.EXT
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Set one of the wrapper's parameters; may repeat
+    #[arg(short, long = "param", value_name = "NAME=VALUE", value_parser = values::parameter)]
+    params: Vec<(String, String)>,
+    /// The address that saved pages came from, to make their links absolute
+    #[arg(long, value_name = "URL", value_parser = values::web_address)]
+    base: Option<Url>,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<Status, Failure> {
+        let format = destination::format(self.format, self.output.as_deref())?;
+        if self.pages.iter().filter(|&page| *page == Source::Stdin).count() > 1 {
+            return Err(Failure::Usage("standard input (-) can be read only once".into()));
+        }
+        let wrapper = Wrapper::open(&self.wrapper)?;
+        let params = self.params.into_iter().collect();
+        let pages = Pages::list(if self.pages.is_empty() {
+            vec![wrapper.start(&params)?]
+        } else {
+            self.pages
+        })?;
+        if let Some(output) = &self.output {
+            check_not_an_input(output, wrapper.files())?;
+            check_not_an_input(output, pages.sources.iter().filter_map(Source::as_file))?;
+        }
+        if let Some(first) = pages.skipped.first() {
+            let count = counted(pages.skipped.len(), "file");
+            tell(format_args!(
+                "note: skipped {count} without a page's extension, such as {}",
+                first.display()
+            ));
+        }
+        let batch = Batch {
+            wrapper: &wrapper,
+            pages: &pages,
+            params: &params,
+            base: self.base.as_ref(),
+            format,
+        };
+        write(&batch, Destination::open(self.output.as_deref())?)
+    }
+}
+
+fn write(batch: &Batch, destination: Destination) -> Result<Status, Failure> {
+    let pages = batch.pages.sources.len();
+    let progress = progress_bar(pages, &destination);
+    let mut status = Status::Done;
+    let result =
+        batch.run(BufWriter::with_capacity(1 << 16, destination.writer()), |page, report| {
+            match report {
+                PageReport::Fits => {}
+                PageReport::DoesNotFit(findings) => {
+                    status = Status::DoesNotFit;
+                    progress.suspend(|| {
+                        tell(format_args!(
+                            "the wrapper does not fit {page}:{}",
+                            describe(&findings)
+                        ))
+                    });
+                }
+                PageReport::Unreadable(error) => {
+                    if status == Status::Done {
+                        status = Status::Unreadable;
+                    }
+                    progress.suspend(|| tell(error));
+                }
+            }
+            progress.inc(1);
+        });
+    let is_watched = !progress.is_hidden();
+    progress.finish_and_clear();
+    let summary = match result {
+        Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return Ok(status),
+        other => other?,
+    };
+    if is_watched || (pages > 1 && status != Status::Done) {
+        tell(summary_line(pages, summary));
+    }
+    if let Some(partial) = destination.close(status == Status::Done)? {
+        tell(format_args!("what was extracted is in {}", partial.display()));
+    }
+    Ok(status)
+}
+
+/// Draws only on a terminal, and not among the records themselves.
+fn progress_bar(pages: usize, destination: &Destination) -> ProgressBar {
+    if pages == 1 || (matches!(destination, Destination::Stdout) && io::stdout().is_terminal()) {
+        return ProgressBar::hidden();
+    }
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} pages, {eta} left");
+    ProgressBar::new(pages as u64).with_style(style.expect("the template is valid"))
+}
+
+fn summary_line(pages: usize, Summary { records, unfit, unreadable }: Summary) -> String {
+    let mut line = format!("{} from {}", counted(records, "record"), counted(pages, "page"));
+    for (count, what) in [(unfit, "did not fit"), (unreadable, "could not be read")] {
+        if count > 0 {
+            line += &format!("; {count} {what}");
+        }
+    }
+    line
+}

@@ -1,0 +1,88 @@
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use wrapsmith_fetch::{FetchError, Source};
+use wrapsmith_page::PageError;
+use wrapsmith_schema::{FieldPath, SchemaError};
+use wrapsmith_script::{Diagnostic, ParamError};
+
+/// Each message is complete in itself: it names the place and the cause.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {path}: {cause}")]
+    Read { path: PathBuf, cause: FetchError },
+    #[error("cannot write {path}: {cause}")]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("{0} is a binary file, or UTF-16 without a byte order mark; save it as UTF-8 text")]
+    Binary(PathBuf),
+    #[error("{path}, line {line}: this is not UTF-8; save the file as UTF-8")]
+    Encoding { path: PathBuf, line: usize },
+    #[error("cannot read {page}: {cause}")]
+    Fetch { page: String, cause: FetchError },
+    #[error("cannot read {page}: {cause}")]
+    Page { page: String, cause: PageError },
+    #[error("{path}, {cause}")]
+    Schema { path: PathBuf, cause: SchemaError },
+    /// A diagnostic, rendered with its line and caret.
+    #[error("{0}")]
+    Script(String),
+    #[error(transparent)]
+    Param(#[from] ParamError),
+    #[error("the rule learned for {field} does not fit into the script: {cause}")]
+    Rule { field: FieldPath, cause: Diagnostic },
+    #[error("{0} is not a project: it holds no wrapper.wrap")]
+    NotAProject(PathBuf),
+    #[error("{path} has format {found}, which this version of Wrapsmith cannot read")]
+    Format { path: PathBuf, found: u32 },
+    #[error("{path}: {cause}")]
+    Damaged { path: PathBuf, cause: String },
+    #[error(
+        "{folder} already holds {entry}, which is no part of this project; choose a new or empty folder"
+    )]
+    Occupied { folder: PathBuf, entry: String },
+    #[error("{0} holds other work, which saving would overwrite; save to another folder")]
+    Conflict(PathBuf),
+    #[error(
+        "{0} has edits that the given DTD lacks; learn with that file as the DTD, or into another folder"
+    )]
+    SchemaEdited(PathBuf),
+    #[error(
+        "the script keeps its DTD in {0}, outside the project; move it inside to change it or to save elsewhere"
+    )]
+    SchemaOutside(PathBuf),
+    #[error("no page was given, and the wrapper has no `start`")]
+    NoStart,
+    #[error("{0} holds no pages (files such as *.html)")]
+    NoPages(PathBuf),
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+    #[error("cannot start the threads of the run: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+impl Error {
+    pub(crate) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Read { path: path.into(), cause: cause.into() }
+    }
+
+    pub(crate) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Write { path: path.into(), cause }
+    }
+
+    pub(crate) fn fetching(page: &Source) -> impl FnOnce(FetchError) -> Self {
+        |cause| Self::Fetch { page: page.to_string(), cause }
+    }
+
+    pub(crate) fn parsing(page: &impl ToString) -> impl FnOnce(PageError) -> Self {
+        |cause| Self::Page { page: page.to_string(), cause }
+    }
+
+    pub(crate) fn in_script(source: &str, path: &Path) -> impl FnOnce(Diagnostic) -> Self {
+        |fault| {
+            let rendered = fault.render(source, &path.to_string_lossy());
+            Self::Script(rendered.strip_prefix("error: ").unwrap_or(&rendered).into())
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Everything that the wizard and the command line both do.
+//!
+//! A [`Wrapper`] is only what it takes
+//! to run one, and a [`Batch`] runs it over any number of pages.
+
+mod batch;
+mod draft;
+mod error;
+mod extraction;
+mod text;
+mod wrapper;
+
+pub use batch::{Batch, PageReport, Pages, Summary};
+pub use draft::Draft;
+pub use error::Error;
+pub use extraction::{Extraction, Finding};
+pub use text::read_schema;
+pub use wrapper::Wrapper;
+pub use wrapsmith_fetch::{Asset, Assets, Source};
