@@ -52,7 +52,8 @@ impl Cursor<'_> {
     /// Whether a rule or a block starts here.
     pub(super) fn at_field(&mut self) -> bool {
         self.ahead(|next| {
-            next.field_name().is_ok() && (next.eat("=") || next.eat("{") || next.eat_word("in"))
+            next.field_name().is_ok()
+                && (next.eat("=") || next.continues(|next| next.eat("{")) || next.eat_word("in"))
         })
     }
 

@@ -75,6 +75,12 @@ fn removing_a_rule_leaves_comments_and_other_rules() {
 }
 
 #[test]
+fn a_brace_may_stand_on_its_own_line() {
+    let script = Script::parse("hotels in //main\n{\n}").unwrap();
+    assert_eq!(script.without_rule(&field("hotels")).source(), "hotels\n{\n}");
+}
+
+#[test]
 fn a_bad_body_is_refused_with_its_place() {
     let fault =
         Script::new(&hotels()).with_rule(&hotels(), &field("hotels/@city"), "h1 }").unwrap_err();
