@@ -4,7 +4,9 @@ WIZARD_PACKAGES = build-essential pkg-config libwebkit2gtk-4.1-dev libgtk-3-dev 
 TEST_PACKAGES = $(WIZARD_PACKAGES) xvfb xdotool openbox libxml2-utils python3-lxml
 LINT_PACKAGES = $(WIZARD_PACKAGES) $(if $(shell command -v npm),,npm)
 
-.PHONY: run test lint
+VENV = target/bench/venv
+
+.PHONY: run test lint lint-python bench
 
 # Opens the wizard on a sample project. zenity draws file dialogs where the desktop has no portal.
 run:
@@ -17,8 +19,24 @@ test:
 	cargo build --workspace --locked
 	cargo test --workspace --locked
 
-lint:
+lint: lint-python
 	@.ci/install-packages $(LINT_PACKAGES)
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	$(if $(wildcard assets/view/package.json),cd assets/view && npm ci --no-audit --no-fund && npm run lint)
+
+lint-python: $(VENV)/installed
+	$(VENV)/bin/ruff check --no-cache
+	$(VENV)/bin/ruff format --no-cache --check tests core
+	$(VENV)/bin/mypy --strict --cache-dir target/bench/mypy $(shell git ls-files '*.py')
+
+# Times `wrapsmith run` beside selectolax and parsel scripts: see docs/performance.md.
+bench: $(VENV)/installed
+	cargo build --release --locked -p wrapsmith
+	$(VENV)/bin/python tests/bench/bench.py target/release/wrapsmith
+
+$(VENV)/installed: tests/bench/requirements.txt
+	@python3 -c 'import ensurepip' 2>/dev/null || .ci/install-packages python3-venv
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
