@@ -17,7 +17,7 @@ run:
 test:
 	@.ci/install-packages $(TEST_PACKAGES)
 	cargo build --workspace --locked
-	cargo test --workspace --locked
+	WRAPSMITH_PROGRAMS=$(or $(CARGO_TARGET_DIR),target)/debug cargo test --workspace --locked
 
 lint: lint-python
 	@.ci/install-packages $(LINT_PACKAGES)

@@ -1,6 +1,6 @@
 use std::{
     fs::{self, File},
-    io::Write,
+    io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
 };
 
@@ -26,7 +26,13 @@ impl Draft {
         );
         let created = builder.tempfile_in(folder_of(&behind_links(target)));
         // The error's own text names the temporary file, which the user never asked for.
-        created.map(Self).map_err(|cause| Error::writing(target)(cause.kind().into()))
+        created
+            .map(Self)
+            .map_err(|cause| match cause.kind() {
+                ErrorKind::NotFound => io::Error::new(ErrorKind::NotFound, "no such folder"),
+                kind => kind.into(),
+            })
+            .map_err(Error::writing(target))
     }
 
     pub(crate) fn of(target: &Path, bytes: &[u8]) -> Result<Self, Error> {

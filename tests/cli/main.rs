@@ -1,0 +1,48 @@
+//! The `wrapsmith` program, run as users run it.
+
+mod bad_input;
+mod export;
+mod reading;
+mod run;
+mod run_output;
+#[cfg(unix)]
+mod wizard;
+
+use wrapsmith_tests::Scratch;
+
+const SHOP_DTD: &str = "<!ELEMENT shop (item*)>
+<!ATTLIST shop town CDATA #IMPLIED>
+<!ELEMENT item (name, price?, link?)>
+<!ELEMENT name (#PCDATA)>
+<!ELEMENT price (#PCDATA)>
+<!ELEMENT link (#PCDATA)>
+";
+
+const SHOP_RULES: &str = "shop {
+  item in //li {
+    name  = b
+    price = i
+    link  = a/@href
+  }
+}
+";
+
+/// A scratch folder with a project `shop`, written by hand.
+fn shop() -> Scratch {
+    let scratch = Scratch::default();
+    scratch.write("shop/schema.dtd", SHOP_DTD).write("shop/wrapper.wrap", SHOP_RULES);
+    scratch
+}
+
+/// A page for `shop` with an item for each word.
+fn shop_page(names: &str) -> String {
+    names.split_whitespace().map(|name| format!("<li><b>{name}</b></li>")).collect()
+}
+
+/// The names of the items in JSON, with spaces between.
+fn names(finished: &wrapsmith_tests::Finished) -> String {
+    let records = finished.json();
+    let names =
+        records.as_array().unwrap().iter().map(|record| record["name"].as_str().unwrap_or("?"));
+    names.collect::<Vec<_>>().join(" ")
+}
