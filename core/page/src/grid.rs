@@ -1,7 +1,7 @@
 //! Tables as grids: which column a cell stands in, and under which headings.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use html5ever::local_name;
 
@@ -19,6 +19,7 @@ pub(crate) struct Grids {
     headings_of_cell: HashMap<NodeId, Headings>,
     /// For a row, the cells of earlier rows that reach down into it.
     spanning_into: HashMap<NodeId, Vec<NodeId>>,
+    next_below: OnceLock<HashMap<NodeId, NodeId>>,
 }
 
 struct Placed<'p> {
@@ -32,8 +33,7 @@ impl Grids {
     fn of(page: &Page) -> &Self {
         page.grids.get_or_init(|| {
             let mut grids = Self::default();
-            for table in page.root().descendants().filter(|node| node.tag() == local_name!("table"))
-            {
+            for table in tables(page) {
                 grids.add_table(table);
             }
             grids
@@ -41,8 +41,7 @@ impl Grids {
     }
 
     fn add_table(&mut self, table: Node<'_>) {
-        let rows: Vec<Node> =
-            table.children().flat_map(Node::children).filter(|node| node.is_row()).collect();
+        let rows = rows_of(table);
         // Many tables have their headings in plain cells, below any title row.
         let plain_headings = match rows.iter().any(|row| is_heading_row(*row)) {
             true => None,
@@ -53,31 +52,61 @@ impl Grids {
         };
         let mut columns: Vec<Headings> = Vec::new();
         let mut in_headings = false;
-        let mut spanning: Vec<Placed> = Vec::new();
-        for row in rows {
-            spanning.retain(|above| {
-                above.rows_left > 0 && above.cell.ancestors().nth(1) == row.parent()
-            });
-            let placed = place(row, &spanning);
+        walk(&rows, |row, placed, spanning| {
             if is_heading_row(row) || Some(row) == plain_headings {
                 if !std::mem::replace(&mut in_headings, true) {
                     columns.clear();
                 }
-                add_headings(&mut columns, &placed);
-            } else {
-                in_headings = false;
-                let under =
-                    |placed: &Placed| Some((placed.cell.id(), columns.get(placed.column)?.clone()));
-                self.headings_of_cell.extend(placed.iter().filter_map(under));
-                if !spanning.is_empty() {
-                    self.spanning_into
-                        .insert(row.id(), spanning.iter().map(|above| above.cell.id()).collect());
-                }
+                return add_headings(&mut columns, placed);
             }
-            spanning.extend(placed);
-            spanning.iter_mut().for_each(|above| above.rows_left -= 1);
-            spanning.sort_by_key(|above| above.column);
-        }
+            in_headings = false;
+            let under =
+                |placed: &Placed| Some((placed.cell.id(), columns.get(placed.column)?.clone()));
+            self.headings_of_cell.extend(placed.iter().filter_map(under));
+            if !spanning.is_empty() {
+                self.spanning_into
+                    .insert(row.id(), spanning.iter().map(|above| above.cell.id()).collect());
+            }
+        });
+    }
+
+    fn next_below(page: &Page) -> &HashMap<NodeId, NodeId> {
+        Self::of(page).next_below.get_or_init(|| {
+            let mut below = HashMap::new();
+            for table in tables(page) {
+                let mut lowest = HashMap::new();
+                walk(&rows_of(table), |_, placed, _| {
+                    for Placed { cell, column, .. } in placed {
+                        below.extend(
+                            lowest.insert(*column, cell.id()).map(|above| (above, cell.id())),
+                        );
+                    }
+                });
+            }
+            below
+        })
+    }
+}
+
+fn tables(page: &Page) -> impl Iterator<Item = Node<'_>> {
+    page.root().descendants().filter(|node| node.slot().name == local_name!("table"))
+}
+
+fn rows_of(table: Node<'_>) -> Vec<Node<'_>> {
+    table.children().flat_map(Node::children).filter(|node| node.is_row()).collect()
+}
+
+/// Visits each row with its own cells and those that reach down into it.
+fn walk<'p>(rows: &[Node<'p>], mut visit: impl FnMut(Node<'p>, &[Placed<'p>], &[Placed<'p>])) {
+    let mut spanning: Vec<Placed> = Vec::new();
+    for &row in rows {
+        spanning
+            .retain(|above| above.rows_left > 0 && above.cell.ancestors().nth(1) == row.parent());
+        let placed = place(row, &spanning);
+        visit(row, &placed, &spanning);
+        spanning.extend(placed);
+        spanning.iter_mut().for_each(|above| above.rows_left -= 1);
+        spanning.sort_by_key(|above| above.column);
     }
 }
 
@@ -175,5 +204,22 @@ impl<'p> Region<'p> {
         cells.sort();
         cells.dedup();
         cells
+    }
+
+    /// For a cell, the cells under it in its column of the grid, nearest first.
+    pub fn cells_below(self) -> impl Iterator<Item = Node<'p>> {
+        let page = self.page();
+        let next = move |cell: &Node<'p>| page.node(*Grids::next_below(page).get(&cell.id())?);
+        std::iter::successors(self.as_node().filter(|node| node.is_cell()), next).skip(1)
+    }
+
+    /// For a cell, the nearest cell under it whose row starts with that heading.
+    pub fn row(self, heading: &str) -> Option<Node<'p>> {
+        let is_headed = |cell: &Node<'p>| {
+            let first =
+                cell.parent().and_then(|row| row.cells().next()).filter(|first| first != cell);
+            first.is_some_and(|first| is_same_label(&first.text(), heading))
+        };
+        self.cells_below().find(is_headed)
     }
 }

@@ -20,6 +20,21 @@ impl<'p> Region<'p> {
         lines
     }
 
+    /// The runs of children with text between blank lines (two `<br>`s in a row) and `<hr>`s.
+    pub fn paragraphs(self) -> Vec<Self> {
+        let is_seen = |child: &Self| child.first().is_element() || child.has_text();
+        let seen: Vec<Self> = self.children().filter(is_seen).collect();
+        let is = |child: &Self, name: &str| child.first().name() == name;
+        let stays =
+            |a: &Self, b: &Self| !(is(a, "br") && is(b, "br") || is(a, "hr") || is(b, "hr"));
+        let run = |group: &[Self]| {
+            let mut content = group.iter().filter(|child| !is(child, "br"));
+            let first = content.next()?;
+            Some(first.up_to(content.next_back().unwrap_or(first).first()))
+        };
+        seen.chunk_by(stays).filter_map(run).filter(|run| run.has_text()).collect()
+    }
+
     /// A run from each of `starts` over its following siblings, up to the sibling that is or holds
     /// the next start or stop. Both lists are in document order. A run that starts inside this
     /// region ends inside it.

@@ -57,6 +57,17 @@ impl RuleBody {
         Notes::settled(false, |notes| self.evaluate(session.at(record), repeats, notes))
     }
 
+    /// All the values in each of one page's records, which share their searches as in a run.
+    pub fn values_in_each<'p>(
+        &self,
+        records: impl Iterator<Item = Region<'p>>,
+    ) -> Vec<Vec<Found<'p>>> {
+        let session = Session::default();
+        let values =
+            |record| Notes::settled(false, |notes| self.evaluate(session.at(record), true, notes));
+        records.map(values).collect()
+    }
+
     pub(crate) fn reads_page(&self) -> bool {
         self.sources.iter().any(|source| source.expr.reads_page())
     }

@@ -16,12 +16,24 @@ pub(super) static FUNCTIONS: &[Function] = &[
         node_set(call.focus.region.column(&call.text(0)))
     })
     .reading(Reads::Page),
+    Function::new("row", &[Text], Type::Nodes, |call| {
+        node_set(call.focus.region.row(&call.text(0)).map(Node::region))
+    })
+    .reading(Reads::Page),
+    Function::new("below", &[], Type::Nodes, |call| {
+        node_set(call.focus.region.cells_below().map(Node::region))
+    })
+    .reading(Reads::Page),
     Function::new("heading", &[], Type::Nodes, |call| {
         node_set(call.focus.region.heading().map(Node::region))
     })
     .reading(Reads::Page),
     Function::new("lines", &[Nodes], Type::Nodes, |call| {
         node_set(call.nodes(0).into_iter().flat_map(Region::lines))
+    })
+    .last_optional(),
+    Function::new("paragraphs", &[Nodes], Type::Nodes, |call| {
+        node_set(call.nodes(0).into_iter().flat_map(Region::paragraphs))
     })
     .last_optional(),
     Function::new("runs", &[Nodes, Nodes], Type::Nodes, runs).last_optional(),
