@@ -1,0 +1,69 @@
+//! Proposes a rule's annotation: the label that its values stand by.
+
+use super::Task;
+use super::ranking::{Candidate, Ranked};
+use super::test::Test;
+use crate::MarkKind;
+use crate::labels::{Label, label_before};
+use crate::lesson::{Placed, spread};
+
+/// ` annotation "Label"`, unless no string can hold the label.
+pub(super) fn clause(label: &str) -> Option<String> {
+    let quote = ['"', '\''].into_iter().find(|quote| !label.contains(*quote))?;
+    Some(format!(" annotation {quote}{label}{quote}"))
+}
+
+/// The first marked value of each record; a list has its label only before that.
+fn leading<'l, 'p>(values: &[Placed<'l, 'p>]) -> Vec<Placed<'l, 'p>> {
+    let mut leading = values.to_vec();
+    leading.sort_by_key(|placed| (placed.scope, placed.mark.place.shown.start));
+    leading.dedup_by_key(|placed| placed.scope);
+    leading
+}
+
+/// The label before every marked value. Unless it is evident, most other records must have it too.
+pub(super) fn common_label<'p>(task: &Task<'_, 'p>, values: &[Placed<'_, 'p>]) -> Option<Label> {
+    let leading = leading(values);
+    let mut labels =
+        spread(&leading, 8).map(|it| label_before(&it.mark.place, task.scopes[it.scope].region));
+    let label = labels.next()??;
+    let is_in = |scope: &&crate::lesson::Scope| {
+        scope.region.page().text_map().text_of(scope.region).contains(&label.text)
+    };
+    let recurs =
+        || spread(task.scopes, 12).filter(is_in).count() * 2 > task.scopes.len().clamp(2, 12);
+    (labels.all(|other| other.is_some_and(|other| other.text == label.text))
+        && (label.is_evident || recurs()))
+    .then_some(label)
+}
+
+pub(super) fn picked_label<'l, 'p>(
+    task: &Task<'l, 'p>,
+    values: &[Placed<'l, 'p>],
+) -> Option<&'l str> {
+    let picked =
+        task.marks.iter().rfind(|placed| placed.mark.kind == MarkKind::Label)?.mark.text.as_str();
+    let names = |placed: &Placed| placed.mark.place.node.region().is_labelled(picked);
+    (clause(picked).is_some() && leading(values).iter().any(names)).then_some(picked)
+}
+
+/// The rule with the label of its values, if that changes none of them.
+pub(super) fn proposed<'p>(test: &Test<'_, '_, 'p>, plain: Ranked<'p>) -> Ranked<'p> {
+    let in_path = plain
+        .candidate
+        .only_path()
+        .and_then(|path| Some(path.strip_prefix("after('")?.split_once('\'')?.0));
+    // With no other record to confirm it, only an unmistakable label may become a condition.
+    let common = test.label.as_ref().filter(|label| !test.is_alone() || label.text.ends_with(':'));
+    let Some(label) =
+        in_path.or(common.map(|label| label.text.as_str())).filter(|_| test.picked_label.is_none())
+    else {
+        return plain;
+    };
+    let annotated =
+        Ranked::on(test, Candidate { label: Some(label.to_owned()), ..plain.candidate.clone() });
+    let is_same = |other: &Ranked<'p>| {
+        other.values.iter().zip(&plain.values).all(|(a, b)| test.taken(a) == test.taken(b))
+    };
+    annotated.filter(is_same).unwrap_or(plain)
+}

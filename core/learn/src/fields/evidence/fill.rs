@@ -1,0 +1,31 @@
+//! A good rule finds one value in each record.
+
+use wrapsmith_script::Found;
+
+use super::weigh;
+use crate::fields::test::{Test, Values};
+
+pub(super) fn missing<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    let empty = values.iter().filter(|found| found.is_empty()).count();
+    weigh(empty as f32, values.len()) * if test.task.field.is_optional() { 0.55 } else { 2.5 }
+}
+
+/// The first of several is right only by its position.
+pub(super) fn ambiguous<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    let differ = |found: &&Vec<Found>| {
+        !test.repeats() && found.iter().any(|value| value.text != found[0].text)
+    };
+    let share = values.iter().filter(differ).count() as f32 / values.len() as f32;
+    share * if test.is_alone() { 1.3 } else { 0.75 }
+}
+
+/// Of the headings that records share, each record's own is the nearest. A rule that skips it finds fewer.
+pub(super) fn distant<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    if !test.is_shared(values) {
+        return 0.0;
+    }
+    let mut sources: Vec<_> =
+        values.iter().filter_map(|found| Some(found.first()?.region?.id())).collect();
+    sources.dedup();
+    (values.len() as f32 / sources.len().max(1) as f32).ln()
+}

@@ -1,0 +1,70 @@
+//! A good rule's values resemble the marked ones, and so does what stands around them.
+
+use wrapsmith_script::Found;
+
+use super::weigh;
+use crate::fields::source;
+use crate::fields::test::{Test, Values};
+use crate::lesson::Scope;
+use crate::looks::Looks;
+
+/// Values of one kind differ this much anyway.
+const NATURAL: f32 = 0.12;
+
+fn firsts<'a, 'p>(
+    test: &'a Test<'_, '_, 'p>,
+    values: &'a Values<'p>,
+) -> impl Iterator<Item = (Scope<'p>, &'a Found<'p>)> {
+    test.scopes.iter().zip(values).filter_map(|(scope, found)| Some((*scope, found.first()?)))
+}
+
+pub(super) fn odd_values<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    if test.repeats() {
+        return 0.0;
+    }
+    let oddness = firsts(test, values)
+        .map(|(_, value)| (test.looks.oddness(&value.text) - NATURAL).max(0.0))
+        .sum();
+    1.6 * weigh(oddness, values.len())
+}
+
+/// A cut in the wrong place may leave a likely value, but not a likely rest.
+pub(super) fn odd_remainders<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    let sides = |found: &Vec<Found<'p>>| {
+        let value = found.first()?;
+        let (whole, span) = (value.region?.value(), value.span.clone()?);
+        Some([whole.get(..span.start)?.trim().to_owned(), whole.get(span.end..)?.trim().to_owned()])
+    };
+    let all: Vec<Option<[String; 2]>> = values.iter().map(sides).collect();
+    let of_side = |side: usize| {
+        let marked = all.iter().zip(&test.wanted).filter(|(_, marks)| !marks.is_empty());
+        let examples: Vec<&str> =
+            marked.filter_map(|(sides, _)| Some(sides.as_ref()?[side].as_str())).collect();
+        let looks = Looks::of(&examples, false);
+        let oddness =
+            all.iter().flatten().map(|sides| (looks.oddness(&sides[side]) - NATURAL).max(0.0));
+        if examples.is_empty() { 0.0 } else { oddness.sum() }
+    };
+    0.6 * weigh(of_side(0) + of_side(1), values.len())
+}
+
+/// The marked values have a label; one without it has slid in from a neighbour.
+pub(super) fn unlabelled<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    let Some(label) = &test.label else { return 0.0 };
+    let lacks_it = |(_, value): &(_, &Found)| {
+        value.region.is_some_and(|region| !region.is_labelled(&label.text))
+    };
+    let weight = if test.task.field.is_optional() { 1.6 } else { 0.5 };
+    weight * weigh(firsts(test, values).filter(lacks_it).count() as f32, values.len())
+}
+
+/// A value that another field reads too has slid into this one's place.
+pub(super) fn borrowed<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    if test.task.taken.is_empty() {
+        return 0.0;
+    }
+    let is_borrowed = |(scope, value): &(Scope, &Found)| {
+        source(scope.page, value).is_some_and(|it| test.task.taken.contains(&it))
+    };
+    3.0 * weigh(firsts(test, values).filter(is_borrowed).count() as f32, values.len())
+}

@@ -1,0 +1,125 @@
+//! Learns the rule for one field.
+
+mod annotation;
+mod doubt;
+mod evidence;
+mod ranking;
+mod search;
+mod test;
+
+use std::collections::HashSet;
+
+use wrapsmith_page::RegionId;
+use wrapsmith_schema::Field;
+use wrapsmith_script::{Found, RuleBody};
+
+use crate::MarkKind;
+use crate::lesson::{Lesson, Placed, Scope, spread, values_in};
+use crate::looks::Looks;
+use crate::outcome::Verdict;
+use ranking::Ranked;
+use test::Test;
+
+/// Rules are ranked on this many records, and then on those where the winner has trouble.
+const SAMPLE: usize = 48;
+const MARKED_SAMPLE: usize = 6;
+const TROUBLE_SAMPLE: usize = 12;
+
+/// A value's page, region, and the start of its part of that region's text.
+pub(crate) type Source = (usize, RegionId, Option<usize>);
+
+pub(crate) fn source(page: usize, found: &Found<'_>) -> Option<Source> {
+    let map = found.region?.page().text_map();
+    let innermost = found.region?.visible_texts().next().filter(|text| {
+        map.range(text.region()) == map.range(found.region.unwrap_or(text.region()))
+    });
+    Some((
+        page,
+        innermost.map_or(found.region?.id(), |text| text.id().into()),
+        found.span.as_ref().map(|span| span.start),
+    ))
+}
+
+pub(crate) struct Task<'l, 'p> {
+    pub lesson: &'l Lesson<'p>,
+    pub field: &'l Field,
+    pub scopes: &'l [Scope<'p>],
+    /// The marks for this field, of every kind.
+    pub marks: Vec<Placed<'l, 'p>>,
+    /// What the other fields read.
+    pub taken: &'l HashSet<Source>,
+}
+
+pub(crate) struct FieldRule<'p> {
+    pub field: Field,
+    pub body: String,
+    pub rule: RuleBody,
+    /// The path alone, if the rule has only one.
+    pub path: Option<String>,
+    pub cost: f32,
+    pub looks: Looks,
+    /// The value stands outside its record, so it says nothing of whether that is one.
+    pub is_shared: bool,
+    /// For each scope.
+    pub values: Vec<Vec<Found<'p>>>,
+    pub verdict: Verdict<'p>,
+}
+
+/// `None` if the field has no marked value, or no rule gives any of them.
+pub(crate) fn learn<'p>(task: &Task<'_, 'p>) -> Option<FieldRule<'p>> {
+    let mut marked: Vec<usize> = task.marks.iter().map(|placed| placed.scope).collect();
+    marked.sort_unstable();
+    marked.dedup();
+    let first_value = task.marks.iter().find(|placed| placed.mark.kind == MarkKind::Value)?;
+    let everything: Vec<usize> = (0..task.scopes.len()).collect();
+    let whole = Test::new(task, everything.clone());
+    let mut chosen: Vec<usize> =
+        spread(&marked, MARKED_SAMPLE).chain(spread(&everything, SAMPLE)).copied().collect();
+    chosen.push(first_value.scope);
+    let mut rounds = 0;
+    loop {
+        chosen.sort_unstable();
+        chosen.dedup();
+        let test = Test::new(task, chosen.clone());
+        let (winner, rivals) = search::best(&test)?;
+        let winner = annotation::proposed(&whole, Ranked::on(&whole, winner.candidate)?);
+        let troubled: Vec<usize> = whole
+            .troubled(&winner.values)
+            .filter(|scope| chosen.binary_search(scope).is_err())
+            .collect();
+        rounds += 1;
+        if troubled.is_empty() || rounds == 3 {
+            let verdict = doubt::verdict(&whole, &winner, &test, &rivals);
+            return Some(finished(whole, winner, verdict));
+        }
+        chosen.extend(spread(&troubled, TROUBLE_SAMPLE));
+    }
+}
+
+fn finished<'p>(test: Test<'_, '_, 'p>, winner: Ranked<'p>, verdict: Verdict<'p>) -> FieldRule<'p> {
+    let Ranked { candidate, rule, mut values, .. } = winner;
+    if !test.repeats() {
+        values.iter_mut().for_each(|found| found.truncate(1));
+    }
+    FieldRule {
+        field: test.task.field.clone(),
+        body: candidate.body(),
+        path: candidate.only_path().map(str::to_owned),
+        cost: candidate.cost,
+        is_shared: test.is_shared(&values),
+        looks: test.looks,
+        rule,
+        values,
+        verdict,
+    }
+}
+
+impl<'p> FieldRule<'p> {
+    pub fn values_in(&self, scopes: &[Scope<'p>]) -> Vec<Vec<Found<'p>>> {
+        let mut values = values_in(&self.rule, scopes);
+        if !self.field.repeats() {
+            values.iter_mut().for_each(|found| found.truncate(1));
+        }
+        values
+    }
+}

@@ -1,0 +1,28 @@
+//! Turns marks on sample pages into the rules of a wrapper. It does no I/O.
+//!
+//! [`locate`] makes marks of JSON examples; a click is a mark already. [`learn`] then walks the
+//! DTD. For a repeating block, `records` finds what one record is and selects them all. For a
+//! field, `paths` and `cuts` propose rules, each with a cost for how brittle it is; `fields` runs
+//! them, adds what the `evidence` of the unmarked records holds against each, and takes the cheapest.
+
+mod blocks;
+mod cuts;
+mod examples;
+mod fields;
+mod kinship;
+mod labels;
+mod lesson;
+mod looks;
+mod mark;
+mod names;
+mod narrowing;
+mod outcome;
+mod paths;
+mod places;
+mod records;
+mod vocabulary;
+
+pub use blocks::learn;
+pub use examples::{LocateError, locate};
+pub use mark::{Mark, MarkKind, MarkedPage, Spot};
+pub use outcome::{Confidence, LearnError, Learned, LearnedRule, Question};

@@ -1,0 +1,193 @@
+//! Learns a block: what one record of it is, which records there are, and the rules inside.
+
+mod placing;
+mod selection;
+mod shapes;
+mod worth;
+
+use wrapsmith_page::{Node, Region};
+use wrapsmith_schema::Field;
+use wrapsmith_script::XPath;
+
+use crate::blocks::{BlockRule, Learner, Member};
+use crate::lesson::{Placed, Scope};
+use crate::outcome::Verdict;
+use crate::paths::MOST_ROWS;
+use placing::Teaching;
+use shapes::Shape;
+use worth::Judge;
+
+/// How many shapes are worked out in full.
+const MOST_SHAPES: usize = 3;
+
+/// A record, or something that may be one, and which of the block's scopes it is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Record<'p> {
+    parent: usize,
+    region: Region<'p>,
+}
+
+impl<'p> Record<'p> {
+    /// Whether this is a cell, and the node is further down its column.
+    fn has_below(self, node: Node<'p>) -> bool {
+        self.region.cells_below().take(MOST_ROWS).any(|cell| cell.contains(node))
+    }
+}
+
+struct Block<'a, 'l, 'p> {
+    learner: &'a Learner<'l, 'p>,
+    field: &'a Field,
+    scopes: &'a [Scope<'p>],
+    teaching: Teaching<'l, 'p>,
+    depth: usize,
+}
+
+/// A block's rules under one shape, and how much of the page they explain.
+struct Reading<'p> {
+    rule: BlockRule<'p>,
+    /// Sound records, less unsound ones.
+    support: f32,
+    score: f32,
+}
+
+pub(crate) fn learn_block<'l, 'p>(
+    learner: &Learner<'l, 'p>,
+    field: &Field,
+    scopes: &[Scope<'p>],
+    marks: &[Placed<'l, 'p>],
+    depth: usize,
+) -> BlockRule<'p> {
+    let block =
+        Block { learner, field, scopes, teaching: Teaching::new(field, marks, depth), depth };
+    let rule = |path, records, members| BlockRule {
+        field: field.clone(),
+        path,
+        records,
+        members,
+        verdict: Verdict::new(None, 0.0, Vec::new()),
+    };
+    if let Some((text, path)) = learner.kept.get(&field.path) {
+        let records = block.select(path);
+        return rule(
+            Some((text.to_string(), path.clone())),
+            block.scopes_of(&records),
+            block.members(&records),
+        );
+    }
+    let whole = || {
+        let members =
+            learner.members(&field.children(), scopes, marks, depth + usize::from(field.repeats()));
+        rule(None, scopes.to_vec(), members)
+    };
+    field
+        .repeats()
+        .then(|| block.best_reading())
+        .flatten()
+        .map_or_else(whole, |reading| reading.rule)
+}
+
+impl<'p> Block<'_, '_, 'p> {
+    /// `None` if each scope is best taken as one record.
+    fn best_reading(&self) -> Option<Reading<'p>> {
+        let may_be_single = self.depth == 0 && !self.teaching.shows_several();
+        let mut best: Option<Reading> = None;
+        let shapes =
+            shapes::propose(self).into_iter().filter(|shape| !may_be_single || shape.is_a_list());
+        for shape in shapes.take(MOST_SHAPES) {
+            if best.as_ref().is_some_and(|best| shape.promise() * 1.15 < best.score) {
+                break;
+            }
+            let reading = self
+                .read(&shape)
+                .filter(|it| !may_be_single || it.support > self.scopes.len() as f32);
+            best = [best, reading]
+                .into_iter()
+                .flatten()
+                .reduce(|best, next| if next.score > best.score { next } else { best });
+        }
+        best
+    }
+
+    /// Learns the fields on the shape's likely records, lets the fields say which are records, and
+    /// does both again if that changed them.
+    fn read(&self, shape: &Shape<'p>) -> Option<Reading<'p>> {
+        let proposals = selection::proposals(self, shape);
+        let mut records = shape.likely.clone();
+        let mut members = self.members(&records);
+        let mut rejected = Vec::new();
+        let mut rounds = 0;
+        loop {
+            let mut judge = Judge::new(self, shape, &members, &mut rejected);
+            let chosen = selection::choose(&proposals, &mut judge)?;
+            let path = XPath::parse(&chosen.text).ok()?;
+            let selected = self.select(&path);
+            let (support, verdict) = judge.verdict(&selected);
+            let is_settled = selected == records;
+            if !is_settled {
+                (members, records) = (self.members(&selected), selected);
+            }
+            rounds += 1;
+            if is_settled || rounds == 3 {
+                let score = shape.discounted(support)
+                    - 0.03 * (chosen.cost + cost_of(&members))
+                    - 0.5 * unmet_in(&members) * support.abs();
+                let rule = BlockRule {
+                    field: self.field.clone(),
+                    path: Some((chosen.text, path)),
+                    records: self.scopes_of(&records),
+                    members,
+                    verdict,
+                };
+                return Some(Reading { rule, support, score });
+            }
+        }
+    }
+
+    fn select(&self, path: &XPath) -> Vec<Record<'p>> {
+        let in_scope = |(parent, scope): (usize, &Scope<'p>)| {
+            let mut regions = path.select(scope.region).unwrap_or_default();
+            regions.truncate(if self.field.repeats() { usize::MAX } else { 1 });
+            regions.into_iter().map(move |region| Record { parent, region })
+        };
+        self.scopes.iter().enumerate().flat_map(in_scope).collect()
+    }
+
+    fn scope_of(&self, record: Record<'p>) -> Scope<'p> {
+        Scope { page: self.scopes[record.parent].page, region: record.region }
+    }
+
+    fn scopes_of(&self, records: &[Record<'p>]) -> Vec<Scope<'p>> {
+        records.iter().map(|record| self.scope_of(*record)).collect()
+    }
+
+    fn members(&self, records: &[Record<'p>]) -> Vec<Member<'p>> {
+        let marks = self.teaching.place(records);
+        self.learner.members(
+            &self.field.children(),
+            &self.scopes_of(records),
+            &marks,
+            self.depth + usize::from(self.field.repeats()),
+        )
+    }
+}
+
+fn cost_of(members: &[Member<'_>]) -> f32 {
+    let cost = |member: &Member| match member {
+        Member::Field(rule) => rule.cost,
+        Member::Block(block) => cost_of(&block.members),
+        Member::Failed(..) => 10.0,
+    };
+    members.iter().map(cost).sum()
+}
+
+/// The share of the members that go against a mark.
+fn unmet_in(members: &[Member<'_>]) -> f32 {
+    let unmet = |member: &Member| match member {
+        Member::Field(rule) => f32::from(!rule.verdict.unmet.is_empty()),
+        Member::Block(block) => {
+            unmet_in(&block.members).max(f32::from(!block.verdict.unmet.is_empty()))
+        }
+        Member::Failed(..) => 1.0,
+    };
+    members.iter().map(unmet).sum::<f32>() / members.len().max(1) as f32
+}
