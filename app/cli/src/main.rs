@@ -13,6 +13,10 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use outcome::{Failure, Status};
 
+/// Parsing makes many small allocations, and this serves them faster than the system's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXIT_STATUSES: &str = "Exit status:
   0  done
   1  error
