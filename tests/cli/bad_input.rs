@@ -57,6 +57,10 @@ fn a_bad_script() {
     );
     scratch.write("shop/wrapper.wrap", SHOP_RULES.replace("//li", "//li["));
     scratch.wrapsmith("export shop").ends_with(1, "shop/wrapper.wrap:2:");
+    scratch
+        .write("empty.wrap", "")
+        .wrapsmith("run empty.wrap")
+        .ends_with(1, "empty.wrap holds no script");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod export;
+mod learn;
 mod reading;
 mod run;
 mod run_output;
@@ -45,4 +46,8 @@ fn names(finished: &wrapsmith_tests::Finished) -> String {
     let names =
         records.as_array().unwrap().iter().map(|record| record["name"].as_str().unwrap_or("?"));
     names.collect::<Vec<_>>().join(" ")
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

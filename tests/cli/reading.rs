@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use wrapsmith_tests::{Scratch, Site};
 
-use crate::{SHOP_DTD, SHOP_RULES, names, shop, shop_page};
+use crate::{SHOP_DTD, SHOP_RULES, names, shop, shop_page, utf16};
 
 /// A project `values` that lists what `rule` finds.
 fn listing(rule: &str) -> Scratch {
@@ -22,10 +22,6 @@ fn values(rule: &str, page: impl AsRef<[u8]>) -> Value {
 fn served_values(content_type: &'static str, page: &'static [u8]) -> Value {
     let site = Site::new(move |_| Some((content_type, page.into())));
     listing("//p").wrapsmith(&format!("run values {} -f json", site.address)).done().json()[0]["value"].take()
-}
-
-fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 #[test]

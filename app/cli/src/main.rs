@@ -1,6 +1,7 @@
 //! `wrapsmith`: arguments in, text and an exit status out. The work is the engine's.
 
 mod export;
+mod learn;
 mod outcome;
 mod run;
 mod terminal;
@@ -33,6 +34,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Learn a wrapper from a page and a few of its records
+    Learn(learn::Learn),
     /// Extract the records of pages
     #[command(after_help = EXIT_STATUSES)]
     Run(run::Run),
@@ -47,6 +50,9 @@ fn main() -> ExitCode {
     let Arguments { command } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let result = match command {
+        Command::Learn(learn) => {
+            learn.execute(matches.subcommand().map_or(&matches, |(_, own)| own))
+        }
         Command::Run(run) => run.execute(),
         Command::Export(export) => export.execute(),
         Command::Wizard(wizard) => wizard.execute(),

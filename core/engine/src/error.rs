@@ -4,6 +4,7 @@ use std::{
 };
 
 use wrapsmith_fetch::{FetchError, Source};
+use wrapsmith_learn::{LearnError, LocateError};
 use wrapsmith_page::PageError;
 use wrapsmith_schema::{FieldPath, SchemaError};
 use wrapsmith_script::{Diagnostic, ParamError};
@@ -28,12 +29,20 @@ pub enum Error {
     /// A diagnostic, rendered with its line and caret.
     #[error("{0}")]
     Script(String),
+    #[error("{path}: {cause}")]
+    Json { path: PathBuf, cause: serde_json::Error },
     #[error(transparent)]
     Param(#[from] ParamError),
+    #[error("{path}: {cause}")]
+    Examples { path: PathBuf, cause: LocateError },
+    #[error(transparent)]
+    Learn(#[from] LearnError),
     #[error("the rule learned for {field} does not fit into the script: {cause}")]
     Rule { field: FieldPath, cause: Diagnostic },
     #[error("{0} is not a project: it holds no wrapper.wrap")]
     NotAProject(PathBuf),
+    #[error("{0} holds no script: it is empty, or all comment")]
+    EmptyScript(PathBuf),
     #[error("{path} has format {found}, which this version of Wrapsmith cannot read")]
     Format { path: PathBuf, found: u32 },
     #[error("{path}: {cause}")]

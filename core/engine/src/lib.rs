@@ -1,12 +1,13 @@
 //! Everything that the wizard and the command line both do.
 //!
-//! A [`Wrapper`] is only what it takes
+//! A [`Project`] is a wrapper in the making, with the pages that it is taught on. A [`Wrapper`] is only what it takes
 //! to run one, and a [`Batch`] runs it over any number of pages.
 
 mod batch;
 mod draft;
 mod error;
 mod extraction;
+mod project;
 mod text;
 mod wrapper;
 
@@ -14,6 +15,8 @@ pub use batch::{Batch, PageReport, Pages, Summary};
 pub use draft::Draft;
 pub use error::Error;
 pub use extraction::{Extraction, Finding};
+pub use project::{Examples, Lesson, Preview, Project, Proposal, Sample};
 pub use text::read_schema;
 pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, Source};
+pub use wrapsmith_learn::{Confidence, LearnedRule, Mark, MarkKind, Question, Spot};

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use encoding_rs::UTF_8;
+use serde::de::DeserializeOwned;
 use wrapsmith_schema::Schema;
 
 use crate::Error;
@@ -29,6 +30,10 @@ pub(crate) fn read_text(read: Reader, path: &Path) -> Result<String, Error> {
     } else {
         Ok(text.into_owned())
     }
+}
+
+pub(crate) fn parse_json<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, Error> {
+    serde_json::from_str(text).map_err(|cause| Error::Json { path: path.into(), cause })
 }
 
 pub(crate) fn parse_schema(text: &str, path: &Path) -> Result<Schema, Error> {

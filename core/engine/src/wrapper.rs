@@ -79,6 +79,9 @@ pub(crate) fn schema_file(script: &Script) -> Option<&str> {
 pub(crate) fn read_script_and_schema(read: Reader, file: &Path) -> Result<(Script, Schema), Error> {
     let source = read_text(read, file)?;
     let script = Script::parse(&source).map_err(Error::in_script(&source, file))?;
+    if script.schema().is_none() && script.fields().is_empty() {
+        return Err(Error::EmptyScript(file.into()));
+    }
     let schema = match inline_schema(&script) {
         Some(parsed) => parsed.map_err(|cause| Error::Schema { path: file.into(), cause })?,
         None => {

@@ -1,0 +1,144 @@
+//! Writes a project's files without overwriting anything that the project has not itself read or written.
+
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, HashMap},
+    fs,
+    hash::{DefaultHasher, Hasher},
+    io::ErrorKind,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use crate::{Draft, Error, draft::folder_of, text::read_bytes};
+
+/// Contents by path, relative to the project's folder.
+pub(super) type Files<'a> = BTreeMap<PathBuf, Cow<'a, [u8]>>;
+
+/// What each file held when it was last read or written, by its absolute path. The clones of a project share this,
+/// because undo turns back the project and not the disk.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Disk(Arc<Mutex<HashMap<PathBuf, Seen>>>);
+
+#[derive(Clone, Copy, Debug)]
+struct Seen {
+    on_disk: u64,
+    /// What the project would have written at that time. A file in UTF-16, say, differs from it.
+    in_project: u64,
+}
+
+fn digest(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
+}
+
+fn digest_on_disk(path: &Path) -> Result<Option<u64>, Error> {
+    match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        read => read.map(|bytes| Some(digest(&bytes))).map_err(Error::writing(path)),
+    }
+}
+
+impl Disk {
+    fn seen(&self) -> MutexGuard<'_, HashMap<PathBuf, Seen>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Reads a file within `folder`, of which `real` is the canonical path.
+    pub fn read(
+        &self,
+        folder: &Path,
+        real: &Path,
+        path: &Path,
+        limit: usize,
+    ) -> Result<Vec<u8>, Error> {
+        let bytes = read_bytes(path, limit)?;
+        if let Ok(relative) = path.strip_prefix(folder)
+            && is_inside(relative)
+        {
+            let on_disk = digest(&bytes);
+            self.seen().insert(real.join(relative), Seen { on_disk, in_project: on_disk });
+        }
+        Ok(bytes)
+    }
+
+    /// Notes that the `files` stand for what has just been read, so that they are not written unless they change.
+    pub fn note_unchanged(&self, real: &Path, files: &Files) {
+        let mut seen = self.seen();
+        for (relative, bytes) in files {
+            seen.entry(real.join(relative)).and_modify(|seen| seen.in_project = digest(bytes));
+        }
+    }
+
+    /// Every file is checked, then every one is drafted, and only then does any take its place.
+    pub fn write(&self, folder: &Path, files: &Files) -> Result<(), Error> {
+        fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+        let real = folder.canonicalize().map_err(Error::writing(folder))?;
+        let mut seen = self.seen();
+        if !files.keys().any(|relative| seen.contains_key(&real.join(relative))) {
+            check_vacant(folder, files)?;
+        }
+        let mut changed = Vec::new();
+        for (relative, bytes) in files {
+            let (path, wanted) = (real.join(relative), digest(bytes));
+            match (digest_on_disk(&path)?, seen.get(&path)) {
+                // Unchanged here, so whatever was done to the file elsewhere stays.
+                (Some(_), Some(last)) if last.in_project == wanted => {}
+                (Some(found), _) if found == wanted => {
+                    seen.insert(path, Seen { on_disk: found, in_project: found });
+                }
+                (Some(found), last) if last.is_none_or(|last| last.on_disk != found) => {
+                    return Err(Error::Conflict(folder.join(relative)));
+                }
+                _ => changed.push((path, bytes, wanted)),
+            }
+        }
+        // Samples go first, so that a file that names them never stands there without them.
+        changed.sort_by_key(|(path, ..)| std::cmp::Reverse(path.components().count()));
+        let mut drafts = Vec::new();
+        for (path, bytes, _) in &changed {
+            fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
+            drafts.push(Draft::of(path, bytes)?.closed(path)?);
+        }
+        for (draft, (path, _, wanted)) in drafts.into_iter().zip(changed) {
+            draft.commit(&path)?;
+            seen.insert(path, Seen { on_disk: wanted, in_project: wanted });
+        }
+        let samples = real.join(super::store::SAMPLES);
+        let is_obsolete = |path: &Path| {
+            path.starts_with(&samples)
+                && path.strip_prefix(&real).is_ok_and(|own| !files.contains_key(own))
+        };
+        for (path, last) in seen.extract_if(|path, _| is_obsolete(path)) {
+            if digest_on_disk(&path)? == Some(last.on_disk) {
+                fs::remove_file(&path).map_err(Error::writing(&path))?;
+                // This succeeds once the folder is empty.
+                let _ = fs::remove_dir(folder_of(&path));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn is_inside(relative: &Path) -> bool {
+    relative
+        .components()
+        .all(|step| matches!(step, std::path::Component::Normal(_) | std::path::Component::CurDir))
+}
+
+/// A folder that is new to the project may hold hidden files such as `.git`, and what the project would put there.
+fn check_vacant(folder: &Path, files: &Files) -> Result<(), Error> {
+    for entry in fs::read_dir(folder).map_err(Error::writing(folder))? {
+        let name = entry.map_err(Error::writing(folder))?.file_name();
+        if !name.as_encoded_bytes().starts_with(b".")
+            && !files.keys().any(|path| path.starts_with(&name))
+        {
+            return Err(Error::Occupied {
+                folder: folder.into(),
+                entry: name.to_string_lossy().into(),
+            });
+        }
+    }
+    Ok(())
+}

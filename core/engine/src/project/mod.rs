@@ -1,0 +1,193 @@
+//! A wrapper in the making.
+
+mod disk;
+mod examples;
+mod learning;
+mod sample;
+mod store;
+mod stored;
+
+use std::{collections::BTreeMap, path::Path};
+
+pub use examples::Examples;
+pub use learning::{Lesson, Proposal};
+pub use sample::Sample;
+use wrapsmith_learn::{Mark, MarkKind};
+use wrapsmith_schema::{FieldPath, Schema};
+use wrapsmith_script::{Diagnostic, Params, Program, Script, Trace};
+
+use crate::{
+    Draft, Error, Extraction,
+    extraction::Checker,
+    wrapper::{SCRIPT_FILE, inline_schema, schema_file},
+};
+
+/// A DTD, a script, and the marked sample pages that the script is learned from.
+///
+/// It is cheap to clone, for undo or to hand to a thread. Methods that take a sample's index panic if there is no such
+/// sample, as slices do.
+#[derive(Clone, Debug)]
+pub struct Project {
+    schema: Schema,
+    script: Script,
+    samples: Vec<Sample>,
+    /// The body last learned for each rule. A rule that reads otherwise in the script was edited by hand.
+    learned: BTreeMap<FieldPath, String>,
+    /// The checksum of the DTD as it was copied in along with examples.
+    copied_schema: Option<u32>,
+    disk: disk::Disk,
+}
+
+/// The output for one sample, and how the script came to it.
+#[derive(Clone, Debug)]
+pub struct Preview {
+    pub extraction: Extraction,
+    pub trace: Trace,
+}
+
+impl Project {
+    pub fn new(schema: Schema) -> Self {
+        Self {
+            script: Script::new(&schema),
+            schema,
+            samples: Vec::new(),
+            learned: BTreeMap::new(),
+            copied_schema: None,
+            disk: disk::Disk::default(),
+        }
+    }
+
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
+    pub fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    /// Changes the DTD. Marks and learned rules go with their fields; rules written by hand stay, for the author to mend.
+    pub fn set_schema(&mut self, schema: Schema) {
+        let is_gone = |path: &FieldPath| {
+            schema.field(path).is_none_or(|new| {
+                self.schema.field(path).is_some_and(|old| old.is_block() != new.is_block())
+            })
+        };
+        let mut fields = self.script.fields();
+        fields.retain(|field| is_gone(field) && !self.is_hand_edited(field));
+        let script = fields
+            .iter()
+            .rev()
+            .fold(self.script.clone(), |script, field| script.without_rule(field));
+        self.learned.retain(|field, _| !is_gone(field));
+        for sample in &mut self.samples {
+            sample.marks.retain(|mark| !is_gone(&mark.field));
+        }
+        self.script = with_root_of(&schema, script);
+        if schema_file(&self.script).is_none() {
+            self.script = self.script.exported(&schema);
+        }
+        self.schema = schema;
+    }
+
+    /// Takes a script that the author edited. Relearning leaves the rules that were changed in it alone.
+    pub fn set_script(&mut self, script: Script) {
+        if let Some(Ok(schema)) = inline_schema(&script) {
+            self.schema = schema;
+        }
+        self.script = script;
+    }
+
+    /// Adds a sample unless the project has that very page, and returns its index. The address of the first sample
+    /// that has one becomes the script's `start`.
+    pub fn add_sample(&mut self, mut sample: Sample) -> usize {
+        let is_same = |other: &Sample| other.bytes == sample.bytes && other.origin == sample.origin;
+        if let Some(index) = self.samples.iter().position(is_same) {
+            return index;
+        }
+        if let Some(address) =
+            sample.requested.as_ref().filter(|_| self.script.start_template().is_none())
+            && let Ok(script) = self.script.with_start(address.as_str())
+        {
+            self.script = script;
+        }
+        let stem = sample.name.clone();
+        let mut numbers = 2..;
+        while self.samples.iter().any(|other| other.name == sample.name) {
+            sample.name = format!("{stem}-{}", numbers.next().unwrap_or_default());
+        }
+        self.samples.push(sample);
+        self.samples.len() - 1
+    }
+
+    pub fn remove_sample(&mut self, sample: usize) {
+        self.samples.remove(sample);
+    }
+
+    /// Adds a mark in place of those that it contradicts: the field's marks on the same spot, or its earlier label.
+    pub fn add_mark(&mut self, sample: usize, mark: Mark) {
+        let marks = &mut self.samples[sample].marks;
+        let both_label = |old: &Mark| old.kind == MarkKind::Label && mark.kind == MarkKind::Label;
+        marks.retain(|old| old.field != mark.field || !(old.spot == mark.spot || both_label(old)));
+        marks.push(mark);
+    }
+
+    /// Removes the marks that `unwanted` picks, given each with its sample's index.
+    pub fn remove_marks(&mut self, unwanted: impl Fn(usize, &Mark) -> bool) {
+        for (index, sample) in self.samples.iter_mut().enumerate() {
+            sample.marks.retain(|mark| !unwanted(index, mark));
+        }
+    }
+
+    /// Removes the marks and rules of a field and of those within it, rules written by hand too.
+    pub fn clear_field(&mut self, field: &FieldPath) {
+        self.remove_marks(|_, mark| mark.field.starts_with(field));
+        self.learned.retain(|path, _| !path.starts_with(field));
+        for path in self.script.fields().iter().rev().filter(|path| path.starts_with(field)) {
+            self.script = self.script.without_rule(path);
+        }
+    }
+
+    /// Runs the script on a sample, with its parameters at their defaults.
+    pub fn preview(&self, sample: usize) -> Result<Preview, Diagnostic> {
+        let (program, params) = (Program::compile(&self.script, &self.schema)?, Params::new());
+        let (outcome, trace) = program.trace(&self.samples[sample].page, &params);
+        Ok(Preview {
+            extraction: Checker::new(&self.schema, &program, &params).check(outcome),
+            trace,
+        })
+    }
+
+    /// Fails if the script does not fit the DTD.
+    pub fn check_script(&self) -> Result<(), Error> {
+        let compiled = Program::compile(&self.script, &self.schema);
+        compiled.map(drop).map_err(Error::in_script(self.script.source(), Path::new(SCRIPT_FILE)))
+    }
+
+    /// Writes one `.wrap` file that needs no other.
+    pub fn export(&self, file: &Path) -> Result<(), Error> {
+        self.check_script()?;
+        Draft::of(file, self.script.exported(&self.schema).source().as_bytes())?.commit(file)
+    }
+}
+
+/// Puts the DTD's root in place of another one that has no rules.
+fn with_root_of(schema: &Schema, script: Script) -> Script {
+    let (fields, root) = (script.fields(), schema.root());
+    let span = match &fields[..] {
+        [old] if *old != root.path && script.rule(old).is_none() => script.span(old),
+        _ => None,
+    };
+    let Some(span) = span else { return script };
+    let mut source = script.source().to_owned();
+    let opening = source[span.clone()].find('{').map_or(span.end, |brace| span.start + brace);
+    if root.is_block() {
+        source.replace_range(span.start..opening, &format!("{} ", root.name()));
+    } else {
+        source.replace_range(span, "");
+    }
+    Script::parse(&source).unwrap_or(script)
+}

@@ -1,0 +1,83 @@
+use std::sync::Arc;
+
+use wrapsmith_fetch::{Assets, Fetcher, Source, without_secrets};
+use wrapsmith_learn::Mark;
+use wrapsmith_page::{Origin, Page, Url};
+
+use crate::Error;
+
+/// A page that the wrapper is taught on, with the author's marks. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub(super) name: String,
+    pub(super) bytes: Arc<[u8]>,
+    pub(super) origin: Origin,
+    pub(super) page: Arc<Page>,
+    pub(super) assets: Arc<Assets>,
+    pub(super) marks: Vec<Mark>,
+    /// The address that the author asked for, before any redirect.
+    pub(super) requested: Option<Url>,
+}
+
+impl Sample {
+    /// Gets the page with its stylesheets and pictures, which can take seconds.
+    pub fn fetch(source: &Source) -> Result<Self, Error> {
+        Self::fetch_with_base(source, None)
+    }
+
+    /// `base` is the address of a page that comes from a file or from standard input.
+    pub fn fetch_with_base(source: &Source, base: Option<&Url>) -> Result<Self, Error> {
+        let fetcher = Fetcher::default();
+        let document = fetcher.fetch(source).map_err(Error::fetching(source))?;
+        let address = document.origin.address.as_ref().or(base).map(without_secrets);
+        let origin = Origin { address, charset: document.origin.charset.clone() };
+        let page = Page::parse(&document.bytes, &origin).map_err(Error::parsing(source))?;
+        Ok(Self {
+            name: name_for(source),
+            assets: fetcher.gather_assets(source, &document.origin, &page).into(),
+            bytes: document.bytes.into(),
+            origin,
+            page: page.into(),
+            marks: Vec::new(),
+            requested: if let Source::Address(address) = source {
+                Some(without_secrets(address))
+            } else {
+                None
+            },
+        })
+    }
+
+    /// Unique within a project, and the stem of the sample's files there.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn page(&self) -> &Arc<Page> {
+        &self.page
+    }
+
+    pub fn assets(&self) -> &Arc<Assets> {
+        &self.assets
+    }
+
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+}
+
+/// A few words from the end of the page's address or file name, safe as a file's name on any system.
+fn name_for(source: &Source) -> String {
+    let text = match source {
+        Source::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        Source::Address(address) => {
+            let last_step = address.path().rsplit('/').find(|step| !step.is_empty());
+            let stem = last_step.and_then(|step| step.split('.').next());
+            stem.or(address.host_str()).unwrap_or_default().into()
+        }
+        Source::Stdin => String::new(),
+    };
+    let text: String = text.to_lowercase().chars().take(48).collect();
+    let words: Vec<_> =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "page".into() } else { words.join("-") }
+}
