@@ -118,6 +118,17 @@ fn links_are_absolute_where_the_page_has_an_address() {
 }
 
 #[test]
+fn a_secret_in_the_address_is_sent_but_stays_out_of_the_output() {
+    let site = Site::new(|_| Some(("text/html", "<li><b>Mug</b><a href=#mug>more</a>".into())));
+    let found = shop()
+        .wrapsmith(&format!("run shop {}/?token=hush&page=2 -f json", site.address))
+        .done()
+        .json();
+    assert_eq!(found[0]["link"], format!("{}/?page=2#mug", site.address));
+    assert_eq!(site.requests(), ["/?token=hush&page=2"]);
+}
+
+#[test]
 fn a_violation_gives_status_3_and_the_records_too() {
     let scratch = shop();
     scratch.write("a.html", shop_page("Mug") + &"<li><i>£4</i>".repeat(5));
@@ -159,4 +170,15 @@ fn an_unreadable_page_is_reported_and_the_rest_go_on() {
         let summary = "0 records from 2 pages; 1 did not fit; 1 could not be read";
         scratch.wrapsmith(&format!("run shop {pages}")).ends_with(3, summary);
     }
+}
+
+#[test]
+fn plain_http_needs_no_certificates() {
+    let site = Site::new(|_| Some(("text/html", shop_page("Mug").into())));
+    let scratch = shop();
+    let mut command =
+        scratch.write("none.pem", "").command(&format!("run shop {} -f json", site.address));
+    let output =
+        command.env("SSL_CERT_FILE", "none.pem").env_remove("SSL_CERT_DIR").output().unwrap();
+    assert_eq!(names(&Finished::from(output).done()), "Mug");
 }

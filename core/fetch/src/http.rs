@@ -8,7 +8,7 @@ use std::{
 
 use mime::Mime;
 use reqwest::{
-    blocking::{Client, Response},
+    blocking::{Client, ClientBuilder, Response},
     header::{ACCEPT, CONTENT_TYPE, LOCATION},
     redirect::Policy,
 };
@@ -48,6 +48,7 @@ pub(crate) struct Http {
     pub hosts: Arc<Hosts>,
     /// Made on first use: it starts a thread and loads certificates, which a run over files never needs.
     client: OnceLock<Result<Client, String>>,
+    plain_client: OnceLock<Result<Client, String>>,
 }
 
 impl Http {
@@ -57,7 +58,7 @@ impl Http {
         for _ in 0..=MAX_REDIRECTS {
             check_scheme(&address)?;
             reach = self.hosts.admit(&address, reach)?;
-            let request = self.client()?.get(address.clone()).header(ACCEPT, terms.accept);
+            let request = self.client(&address)?.get(address.clone()).header(ACCEPT, terms.accept);
             let sent = request.timeout(deadline.saturating_duration_since(Instant::now())).send();
             let response = sent.map_err(|error| explain(&error, terms))?;
             match redirect(&address, &response)? {
@@ -68,19 +69,24 @@ impl Http {
         Err(FetchError::Redirects(MAX_REDIRECTS))
     }
 
-    fn client(&self) -> Result<&Client, FetchError> {
-        let client = self.client.get_or_init(|| {
-            // This fails only if a provider is installed already, which serves as well.
-            #[allow(
-                deprecated,
-                reason = "ring lacks post-quantum key exchange, but builds in seconds"
-            )]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-            let builder = Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECT_TIME);
-            let builder = builder.redirect(Policy::none()).dns_resolver(self.hosts.clone());
-            builder.build().map_err(|error| root_cause(&error).to_string())
-        });
+    /// A machine without certificates, such as a bare container, can still fetch plain `http`.
+    fn client(&self, address: &Url) -> Result<&Client, FetchError> {
+        let client = match self.client.get_or_init(|| self.build(Client::builder())) {
+            Err(_) if address.scheme() == "http" => {
+                self.plain_client.get_or_init(|| self.build(Client::builder().tls_certs_only([])))
+            }
+            client => client,
+        };
         client.as_ref().map_err(|cause| FetchError::Connect(cause.clone()))
+    }
+
+    fn build(&self, builder: ClientBuilder) -> Result<Client, String> {
+        // This fails only if a provider is installed already, which serves as well.
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let builder = builder.user_agent(USER_AGENT).connect_timeout(CONNECT_TIME);
+        let builder = builder.redirect(Policy::none()).dns_resolver(self.hosts.clone());
+        builder.build().map_err(|error| root_cause(&error).to_string())
     }
 }
 
@@ -189,7 +195,7 @@ mod tests {
     fn a_public_page_cannot_lead_to_a_private_address() {
         // Here 127.0.0.1 plays the internet, and 127.0.0.2 the private network.
         let hosts = Arc::new(Hosts::new(|ip| ip.to_string() != "127.0.0.1"));
-        let http = Http { hosts, client: OnceLock::new() };
+        let http = Http { hosts, ..Http::default() };
         let private = TcpListener::bind("127.0.0.2:0").unwrap();
         let target = format!("http://{}/", private.local_addr().unwrap());
         let public = serve(

@@ -14,9 +14,7 @@ use crate::Failure;
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum FormatName {
     Xml,
-    /// One array of records
     Json,
-    /// A record on each line
     Jsonl,
 }
 

@@ -23,7 +23,7 @@ pub struct Run {
     /// Files, folders, addresses, or - for standard input [default: the wrapper's `start`]
     #[arg(value_name = "PAGE|DIR|URL|-", value_parser = values::source())]
     pages: Vec<Source>,
-    /// [default: by the output's extension, or else xml]
+    /// The output's format [default: by the output's extension, or else xml]
     #[arg(short, long, ignore_case = true)]
     format: Option<FormatName>,
     /// Write to NAME.EXT; with status 3 or 4, leave it alone and write NAME.partial.EXT

@@ -6,7 +6,7 @@ mod pages;
 use std::{collections::HashSet, io::Write};
 
 pub use pages::Pages;
-use wrapsmith_fetch::{Fetcher, Source};
+use wrapsmith_fetch::{Fetcher, Source, without_secrets};
 use wrapsmith_page::{Page, Url};
 use wrapsmith_schema::{Format, Layout, Piece, Renderer, Violation};
 use wrapsmith_script::Params;
@@ -98,7 +98,9 @@ impl Batch<'_> {
 
     fn read(&self, fetcher: &Fetcher, source: &Source) -> Result<Page, Error> {
         let mut document = fetcher.fetch(source).map_err(Error::fetching(source))?;
-        document.origin.address = document.origin.address.or_else(|| self.base.cloned());
+        // A link such as `#top` would copy the address, secrets and all, into the output.
+        document.origin.address =
+            document.origin.address.as_ref().or(self.base).map(without_secrets);
         Page::parse(&document.bytes, &document.origin).map_err(Error::parsing(source))
     }
 
