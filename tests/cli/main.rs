@@ -6,6 +6,7 @@ mod learn;
 mod reading;
 mod run;
 mod run_output;
+mod samples;
 #[cfg(unix)]
 mod wizard;
 
