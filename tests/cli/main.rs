@@ -1,6 +1,7 @@
 //! The `wrapsmith` program, run as users run it.
 
 mod bad_input;
+mod check;
 mod export;
 mod learn;
 mod reading;

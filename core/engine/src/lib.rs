@@ -7,6 +7,7 @@ mod batch;
 mod draft;
 mod error;
 mod extraction;
+mod profile;
 mod project;
 mod text;
 mod wrapper;
@@ -19,4 +20,6 @@ pub use project::{Examples, Lesson, Preview, Project, Proposal, Sample};
 pub use text::read_schema;
 pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, Source};
-pub use wrapsmith_learn::{Confidence, LearnedRule, Mark, MarkKind, Question, Spot};
+pub use wrapsmith_learn::{
+    Confidence, LearnedRule, Mark, MarkKind, Profile, Question, Spot, Symptom,
+};

@@ -1,44 +1,53 @@
 use std::path::{Path, PathBuf};
 
 use wrapsmith_fetch::Source;
+use wrapsmith_learn::Profile;
 use wrapsmith_schema::{Schema, SchemaError};
 use wrapsmith_script::{Params, Program, SchemaSource, Script, Start};
 
 use crate::{
-    Draft, Error,
+    Draft, Error, Project,
+    profile::{PROFILE_FILE, parse_profile, split_profile, with_profile},
     text::{Reader, parse_schema, read_bytes, read_text},
 };
 
 pub(crate) const SCRIPT_FILE: &str = "wrapper.wrap";
 const SCHEMA_FILE: &str = "schema.dtd";
 
-/// A script and its DTD, ready to run. Opening one reads no samples.
+/// A script with its DTD and its profile, ready to run.
 pub struct Wrapper {
     pub(crate) script: Script,
     pub(crate) schema: Schema,
     pub(crate) program: Program,
+    profile: Option<Profile>,
     script_file: PathBuf,
 }
 
 impl Wrapper {
-    /// Opens a project's folder or a `.wrap` file.
+    /// Opens a project's folder or a `.wrap` file. Samples are read only if the profile is older than the rules.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let script_file = script_file(path)?;
-        let (script, schema) = read_script_and_schema(&mut read_bytes, &script_file)?;
+        let (script, schema, stored) = read_wrapper(&mut read_bytes, &script_file)?;
         let program = Program::compile(&script, &schema)
             .map_err(Error::in_script(script.source(), &script_file))?;
-        Ok(Self { script, schema, program, script_file })
+        let profile = current_profile(stored, &script, &script_file);
+        Ok(Self { script, schema, program, profile, script_file })
+    }
+
+    /// `None` if no page was ever marked or approved.
+    pub fn profile(&self) -> Option<&Profile> {
+        self.profile.as_ref()
     }
 
     /// The files that the wrapper was read from.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let schema = schema_file(&self.script).map(|name| beside(&self.script_file, name));
-        schema.into_iter().chain([self.script_file.clone()])
+        schema.into_iter().chain(profile_file(&self.script_file)).chain([self.script_file.clone()])
     }
 
     /// The text of one `.wrap` file that needs no other.
     pub fn exported(&self) -> String {
-        self.script.exported(&self.schema).source().into()
+        with_profile(self.script.exported(&self.schema).source(), self.profile())
     }
 
     pub fn export(&self, file: &Path) -> Result<(), Error> {
@@ -52,6 +61,20 @@ impl Wrapper {
             Start::File(path) => Source::File(beside(&self.script_file, path)),
         })
     }
+}
+
+/// After an edit by hand the profile is taken again from the samples, or failing that cut down to what still holds.
+fn current_profile(stored: Option<Profile>, script: &Script, file: &Path) -> Option<Profile> {
+    let is_current = stored.as_ref().is_some_and(|profile| profile.outdated(script).is_empty());
+    let retaken = (!is_current).then(|| Project::open(file).ok()?.profile()).flatten();
+    let mut profile = retaken.or(stored)?;
+    profile.narrow_to(script);
+    Some(profile)
+}
+
+fn profile_file(script_file: &Path) -> Option<PathBuf> {
+    let file = beside(script_file, PROFILE_FILE);
+    (script_file.ends_with(SCRIPT_FILE) && file.exists()).then_some(file)
 }
 
 fn beside(file: &Path, relative: impl AsRef<Path>) -> PathBuf {
@@ -76,8 +99,11 @@ pub(crate) fn schema_file(script: &Script) -> Option<&str> {
     }
 }
 
-pub(crate) fn read_script_and_schema(read: Reader, file: &Path) -> Result<(Script, Schema), Error> {
-    let source = read_text(read, file)?;
+pub(crate) fn read_wrapper(
+    read: Reader,
+    file: &Path,
+) -> Result<(Script, Schema, Option<Profile>), Error> {
+    let (source, inline_profile) = split_profile(read_text(read, file)?, file)?;
     let script = Script::parse(&source).map_err(Error::in_script(&source, file))?;
     if script.schema().is_none() && script.fields().is_empty() {
         return Err(Error::EmptyScript(file.into()));
@@ -89,7 +115,11 @@ pub(crate) fn read_script_and_schema(read: Reader, file: &Path) -> Result<(Scrip
             parse_schema(&read_text(read, &path)?, &path)?
         }
     };
-    Ok((script, schema))
+    let profile = match profile_file(file) {
+        Some(path) => Some(parse_profile(&read_text(read, &path)?, &path)?),
+        None => inline_profile,
+    };
+    Ok((script, schema, profile))
 }
 
 /// The DTD inside a script. An error's line is that of the script.

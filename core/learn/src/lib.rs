@@ -6,6 +6,7 @@
 //! them, adds what the `evidence` of the unmarked records holds against each, and takes the cheapest.
 
 mod blocks;
+mod check;
 mod cuts;
 mod examples;
 mod fields;
@@ -19,10 +20,13 @@ mod narrowing;
 mod outcome;
 mod paths;
 mod places;
+mod profile;
 mod records;
 mod vocabulary;
 
 pub use blocks::learn;
+pub use check::Symptom;
 pub use examples::{LocateError, locate};
 pub use mark::{Mark, MarkKind, MarkedPage, Spot};
 pub use outcome::{Confidence, LearnError, Learned, LearnedRule, Question};
+pub use profile::Profile;

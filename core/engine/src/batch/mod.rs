@@ -57,7 +57,8 @@ impl Batch<'_> {
         program.check_params(self.params)?;
         let renderer =
             Renderer { schema: schema.clone(), format: self.format, layout: self.layout() };
-        let (fetcher, checker) = (Fetcher::default(), Checker::new(schema, program, self.params));
+        let fetcher = Fetcher::default();
+        let checker = Checker::new(schema, program, self.params).against(self.wrapper.profile());
         let work = |source: &Source| {
             let page = self.read(&fetcher, source)?;
             let Extraction { root, records, findings, ids } =

@@ -3,22 +3,24 @@
 mod disk;
 mod examples;
 mod learning;
+mod profiling;
 mod sample;
 mod store;
 mod stored;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 pub use examples::Examples;
 pub use learning::{Lesson, Proposal};
 pub use sample::Sample;
-use wrapsmith_learn::{Mark, MarkKind};
+use wrapsmith_learn::{Mark, MarkKind, Profile};
 use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::{Diagnostic, Params, Program, Script, Trace};
 
 use crate::{
     Draft, Error, Extraction,
     extraction::Checker,
+    profile::with_profile,
     wrapper::{SCRIPT_FILE, inline_schema, schema_file},
 };
 
@@ -35,6 +37,8 @@ pub struct Project {
     learned: BTreeMap<FieldPath, String>,
     /// The checksum of the DTD as it was copied in along with examples.
     copied_schema: Option<u32>,
+    /// The profile as it was read, which stands in where the samples are lacking.
+    stored_profile: Option<Arc<Profile>>,
     disk: disk::Disk,
 }
 
@@ -53,6 +57,7 @@ impl Project {
             samples: Vec::new(),
             learned: BTreeMap::new(),
             copied_schema: None,
+            stored_profile: None,
             disk: disk::Disk::default(),
         }
     }
@@ -170,7 +175,9 @@ impl Project {
     /// Writes one `.wrap` file that needs no other.
     pub fn export(&self, file: &Path) -> Result<(), Error> {
         self.check_script()?;
-        Draft::of(file, self.script.exported(&self.schema).source().as_bytes())?.commit(file)
+        let text =
+            with_profile(self.script.exported(&self.schema).source(), self.profile().as_ref());
+        Draft::of(file, text.as_bytes())?.commit(file)
     }
 }
 

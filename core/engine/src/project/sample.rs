@@ -15,6 +15,8 @@ pub struct Sample {
     pub(super) page: Arc<Page>,
     pub(super) assets: Arc<Assets>,
     pub(super) marks: Vec<Mark>,
+    /// The author said that its output is right.
+    pub(super) is_approved: bool,
     /// The address that the author asked for, before any redirect.
     pub(super) requested: Option<Url>,
 }
@@ -39,6 +41,7 @@ impl Sample {
             origin,
             page: page.into(),
             marks: Vec::new(),
+            is_approved: false,
             requested: if let Source::Address(address) = source {
                 Some(without_secrets(address))
             } else {
@@ -62,6 +65,11 @@ impl Sample {
 
     pub fn marks(&self) -> &[Mark] {
         &self.marks
+    }
+
+    /// Whether the author marked or approved it, so that it counts towards the profile.
+    pub fn is_vouched_for(&self) -> bool {
+        self.is_approved || !self.marks.is_empty()
     }
 }
 

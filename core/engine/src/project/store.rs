@@ -1,20 +1,23 @@
 //! A project as a folder.
 
-use std::{borrow::Cow, path::Path};
+use std::{borrow::Cow, path::Path, sync::Arc};
 
 use serde::Serialize;
 use wrapsmith_fetch::Assets;
+use wrapsmith_learn::Profile;
 use wrapsmith_page::{MAX_BYTES, Origin, Page};
 
 use super::{
     Project, Sample,
     disk::{Disk, Files, is_inside},
-    stored::{FORMAT, StoredMark, StoredProject, StoredSample, Versioned},
+    stored::{FORMAT, StoredMark, StoredProject, StoredSample},
 };
 use crate::{
-    Error, read_schema,
+    Error,
+    profile::{PROFILE_FILE, Versioned, profile_json},
+    read_schema,
     text::{Reader, parse_json, read_text},
-    wrapper::{SCRIPT_FILE, read_script_and_schema, schema_file, script_file},
+    wrapper::{SCRIPT_FILE, read_wrapper, schema_file, script_file},
 };
 
 const PROJECT_FILE: &str = "project.json";
@@ -29,8 +32,9 @@ impl Project {
         let disk = Disk::default();
         let read: Reader = &mut |path, limit| disk.read(&folder, &real, path, limit);
 
-        let (script, schema) = read_script_and_schema(read, &file)?;
-        let mut project = Self { script, disk: disk.clone(), ..Self::new(schema) };
+        let (script, schema, profile) = read_wrapper(read, &file)?;
+        let stored_profile = profile.map(Arc::new);
+        let mut project = Self { script, stored_profile, disk: disk.clone(), ..Self::new(schema) };
         let listing = folder.join(PROJECT_FILE);
         if file.ends_with(SCRIPT_FILE) && listing.exists() {
             let text = read_text(read, &listing)?;
@@ -45,7 +49,7 @@ impl Project {
             }
             (project.learned, project.copied_schema) = (stored.learned, stored.copied_schema);
         }
-        disk.note_unchanged(&real, &project.files());
+        disk.note_unchanged(&real, &project.files(project.stored_profile.as_deref()));
         Ok(project)
     }
 
@@ -59,10 +63,10 @@ impl Project {
         {
             return Err(Error::SchemaOutside(name.into()));
         }
-        self.disk.write(folder, &self.files())
+        self.disk.write(folder, &self.files(self.profile().as_ref()))
     }
 
-    fn files(&self) -> Files<'_> {
+    fn files(&self, profile: Option<&Profile>) -> Files<'_> {
         let stored = StoredProject {
             format: FORMAT,
             samples: self.samples.iter().map(|sample| sample.name.clone()).collect(),
@@ -79,6 +83,7 @@ impl Project {
         }
         files.insert(SCRIPT_FILE.into(), self.script.source().as_bytes().into());
         files.insert(PROJECT_FILE.into(), to_json(&stored));
+        files.extend(profile.map(|it| (PROFILE_FILE.into(), profile_json(it).into_bytes().into())));
         files.extend(self.samples.iter().flat_map(sample_files));
         files
     }
@@ -94,6 +99,7 @@ fn sample_files(sample: &Sample) -> Files<'_> {
     let stored = StoredSample {
         address: origin.address.clone(),
         charset: origin.charset.clone(),
+        approved: sample.is_approved,
         marks: sample.marks.iter().filter_map(|mark| StoredMark::new(mark, &sample.page)).collect(),
         links: assets.links.clone(),
         files: assets.files.keys().cloned().collect(),
@@ -136,6 +142,7 @@ fn read_sample(read: Reader, folder: &Path, name: String) -> Result<Sample, Erro
         page: page.into(),
         assets: assets.into(),
         marks,
+        is_approved: stored.approved,
         requested: None,
     })
 }

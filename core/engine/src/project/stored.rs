@@ -9,12 +9,6 @@ use wrapsmith_schema::FieldPath;
 
 pub(super) const FORMAT: u32 = 1;
 
-/// Read first, since the rest may differ between formats.
-#[derive(Deserialize)]
-pub(super) struct Versioned {
-    pub format: u32,
-}
-
 /// `project.json`
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredProject {
@@ -33,6 +27,8 @@ pub(super) struct StoredSample {
     /// That of the HTTP header.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub charset: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub approved: bool,
     pub marks: Vec<StoredMark>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub links: BTreeMap<String, String>,

@@ -71,7 +71,9 @@ fn another_project_is_not_saved_over() {
     let (first, scratch) = taught();
     let folder = scratch.path().join("shop");
     first.save(&folder).unwrap();
-    assert!(matches!(project().0.save(&folder), Err(Error::Conflict(_))));
+    let mut other = taught().0;
+    other.clear_field(&path("shop/item/name"));
+    assert!(matches!(other.save(&folder), Err(Error::Conflict(_))));
     assert!(matches!(first.save(scratch.path()), Err(Error::Occupied { .. })));
 }
 

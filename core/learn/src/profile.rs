@@ -1,0 +1,68 @@
+//! What a wrapper gave on the pages that its author approved: all that checking and repair need.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use wrapsmith_page::Page;
+use wrapsmith_schema::{FieldPath, Schema};
+use wrapsmith_script::{Diagnostic, Outcome, Params, Program, Script};
+
+use crate::check::{Health, Symptom};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    format: u32,
+    /// The rules that it was taken with. It says nothing of any other rule.
+    rules: BTreeMap<FieldPath, String>,
+    pub(crate) health: Health,
+}
+
+impl Profile {
+    pub const FORMAT: u32 = 1;
+
+    /// Runs the script on a page where it is right, with its parameters at their defaults.
+    pub fn of(script: &Script, schema: &Schema, page: &Page) -> Result<Self, Diagnostic> {
+        let (_, trace) = Program::compile(script, schema)?.trace(page, &Params::new());
+        Ok(Self {
+            format: Self::FORMAT,
+            rules: rules_of(script),
+            health: Health::of(script, &trace),
+        })
+    }
+
+    /// Adds a profile that was taken later, with the same rules or after [`Self::narrow_to`].
+    pub fn merge(&mut self, later: Self) {
+        self.rules = later.rules;
+        self.health.merge(later.health);
+    }
+
+    /// The fields whose rule, or that of a block around them, is not the one that the profile was taken with.
+    pub fn outdated(&self, script: &Script) -> Vec<FieldPath> {
+        let mut changed = rules_of(script);
+        changed.retain(|field, rule| self.rules.get(field) != Some(rule));
+        let mut fields = script.fields();
+        fields.retain(|field| changed.keys().any(|other| field.starts_with(other)));
+        fields
+    }
+
+    /// Forgets the fields that are [`outdated`](Self::outdated), or no longer in the script.
+    pub fn narrow_to(&mut self, script: &Script) {
+        let outdated = self.outdated(script);
+        let holds = |field: &FieldPath| script.span(field).is_some() && !outdated.contains(field);
+        self.rules.retain(|field, _| holds(field));
+        self.health.retain(holds);
+    }
+
+    /// Every sign that the outcome of a page is not what the author approved.
+    pub fn check(&self, outcome: &Outcome) -> Vec<Symptom> {
+        self.health.check(outcome)
+    }
+}
+
+fn rules_of(script: &Script) -> BTreeMap<FieldPath, String> {
+    let with_rule = |field| {
+        let rule = script.rule(&field).unwrap_or_default().replace("\r\n", "\n");
+        (field, rule)
+    };
+    script.fields().into_iter().map(with_rule).collect()
+}
