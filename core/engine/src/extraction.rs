@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
 
     pub fn check(&self, outcome: Outcome) -> Extraction {
         let symptoms = self.profile.map(|profile| profile.check(&outcome)).unwrap_or_default();
-        let Outcome { root, problems } = outcome;
+        let Outcome { root, problems, .. } = outcome;
         let records =
             if self.blank.as_ref() == Some(&root) { 0 } else { self.schema.records(&root).len() };
         let (violations, ids) = self.schema.validate_with_ids(&root);

@@ -13,7 +13,7 @@ mod trace;
 mod xpath;
 
 pub use diagnostic::{Diagnostic, Span};
-pub use program::{Outcome, Problem, Program};
+pub use program::{Outcome, Problem, Program, Taken};
 pub use rule::{Found, RuleBody};
 pub use script::Script;
 pub use script::params::{ParamError, Params};

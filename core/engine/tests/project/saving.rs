@@ -3,7 +3,7 @@ use std::fs;
 use wrapsmith_engine::{Error, Project, Wrapper};
 use wrapsmith_schema::Occurs;
 
-use crate::{append, edit_rule, path, project, records, taught};
+use crate::{append, edit_rule, path, records, taught};
 
 #[test]
 fn a_saved_project_opens_the_same_anywhere() {

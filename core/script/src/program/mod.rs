@@ -5,7 +5,7 @@ mod run;
 
 use std::fmt;
 
-use wrapsmith_page::Page;
+use wrapsmith_page::{Page, RegionId};
 use wrapsmith_schema::{Element, FieldPath, Schema};
 
 use crate::diagnostic::{Diagnostic, Span, suggestion};
@@ -27,6 +27,16 @@ pub struct Program {
 pub struct Outcome {
     pub root: Element,
     pub problems: Vec<Problem>,
+    /// Each block and value of the output, a block before what is in it. Far cheaper than a [`Trace`].
+    pub taken: Vec<Taken>,
+}
+
+/// Where on the page one part of the output comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Taken {
+    pub field: FieldPath,
+    /// `None` for a constant, and for text that XPath computed.
+    pub region: Option<RegionId>,
 }
 
 /// A value that cannot be trusted, such as text that `number` could not read.

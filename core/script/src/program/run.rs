@@ -7,26 +7,33 @@ use wrapsmith_page::{Region, RegionId};
 use wrapsmith_schema::{Content, Element};
 
 use super::plan::{BlockPlan, Plan, Target, Task};
-use super::{Outcome, Problem};
+use super::{Outcome, Problem, Taken};
 use crate::rule::{Found, Notes, Origin, RuleBody};
 use crate::trace::{self, Event, Trace, TraceStep};
 use crate::xpath::Focus;
 
 pub(super) fn run<'e>(root: &'e Plan, focus: Focus<'e, '_>, notes: &mut Notes) -> (Outcome, Trace) {
-    let mut run =
-        Run { notes, problems: Vec::new(), steps: Vec::new(), within: Vec::new(), record: None };
+    let mut run = Run {
+        notes,
+        problems: Vec::new(),
+        taken: Vec::new(),
+        steps: Vec::new(),
+        within: Vec::new(),
+        record: None,
+    };
     let mut document = Draft::default();
     run.member(root, focus, &mut document);
     let root = match document.content.pop() {
         Some((_, Content::Element(element))) => element,
         _ => Element::new(root.name.clone()),
     };
-    (Outcome { root, problems: run.problems }, Trace { steps: run.steps })
+    (Outcome { root, problems: run.problems, taken: run.taken }, Trace { steps: run.steps })
 }
 
 struct Run<'n> {
     notes: &'n mut Notes,
     problems: Vec<Problem>,
+    taken: Vec<Taken>,
     steps: Vec<TraceStep>,
     /// The index of each open element among its namesakes, the root's first.
     within: Vec<usize>,
@@ -112,6 +119,8 @@ impl Run<'_> {
                 region: value.region.map(Region::id),
                 part: value.span.clone(),
             });
+            self.taken
+                .push(Taken { field: plan.path.clone(), region: value.region.map(Region::id) });
             parent.add_value(plan, target, value);
         }
         self.take_notes(plan);
@@ -166,6 +175,8 @@ impl Run<'_> {
             (self.steps.len(), self.problems.len(), self.record);
         self.record = outer_record.or(plan.repeats.then_some(index + 1));
         self.within.push(index);
+        let first_taken = self.taken.len();
+        self.taken.push(Taken { field: plan.path.clone(), region: Some(focus.region.id()) });
         self.notes.record(&plan.span, || Event::Enter { region: focus.region.id(), kept: true });
         self.take_notes(plan);
 
@@ -184,6 +195,7 @@ impl Run<'_> {
             parent.add_element(plan, block, focus.region, draft);
         } else {
             self.problems.truncate(first_problem);
+            self.taken.truncate(first_taken);
             self.retract(first_step);
         }
         kept
