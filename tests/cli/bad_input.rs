@@ -66,8 +66,8 @@ fn a_bad_script() {
 #[test]
 fn a_dead_address_is_named_without_its_password() {
     let address = dead_address();
-    let finished =
-        shop().wrapsmith(&format!("run shop {}", address.replace("//", "//ann:secret@")));
+    let finished = shop()
+        .wrapsmith(&format!("run shop --retries 1 {}", address.replace("//", "//ann:secret@")));
     let told = finished
         .ends_with(4, &format!("cannot read {address}/: cannot connect to the server"))
         .stderr;

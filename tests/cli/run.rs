@@ -96,7 +96,7 @@ fn without_pages_a_run_begins_at_start() {
     assert_eq!(names(&scratch.wrapsmith("run shop -f json").done()), "/leeds");
     assert_eq!(names(&scratch.wrapsmith("run shop -f json --param town=a=b").done()), "/a%3Db");
     scratch.wrapsmith("run shop --param twon=york").ends_with(1, "did you mean `town`?");
-    assert_eq!(site.requests().len(), 2);
+    assert_eq!(site.requests().iter().filter(|path| *path != "/robots.txt").count(), 2);
     scratch
         .write("shop/wrapper.wrap", begin_at("{town}.html"))
         .write("shop/leeds.html", shop_page("Mug"));
@@ -125,7 +125,7 @@ fn a_secret_in_the_address_is_sent_but_stays_out_of_the_output() {
         .done()
         .json();
     assert_eq!(found[0]["link"], format!("{}/?page=2#mug", site.address));
-    assert_eq!(site.requests(), ["/?token=hush&page=2"]);
+    assert_eq!(site.requests(), ["/robots.txt", "/?token=hush&page=2"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `wrapsmith`: arguments in, text and an exit status out. The work is the engine's.
 
 mod export;
+mod fetching;
 mod learn;
 mod outcome;
 mod run;
@@ -38,7 +39,7 @@ enum Command {
     Learn(learn::Learn),
     /// Extract the records of pages
     #[command(after_help = EXIT_STATUSES)]
-    Run(run::Run),
+    Run(Box<run::Run>),
     /// Write a project as one .wrap file with the DTD inside
     Export(export::Export),
     /// Open the wizard, to click a wrapper together

@@ -19,7 +19,7 @@ pub use extraction::{Extraction, Finding};
 pub use project::{Examples, Lesson, Preview, Project, Proposal, Sample};
 pub use text::read_schema;
 pub use wrapper::Wrapper;
-pub use wrapsmith_fetch::{Asset, Assets, Source};
+pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, Source};
 pub use wrapsmith_learn::{
     Confidence, LearnedRule, Mark, MarkKind, Profile, Question, Spot, Symptom,
 };

@@ -2,22 +2,13 @@ use std::{
     fs::File,
     io::{self, Read},
     path::Path,
-    time::Duration,
 };
 
-use wrapsmith_page::{MAX_BYTES, Origin};
+use wrapsmith_page::Origin;
 
 use crate::{
-    FetchError, Source,
-    hosts::Reach,
-    http::{Http, Terms},
-};
-
-const PAGE_TERMS: Terms = Terms {
-    accept: "text/html,application/xhtml+xml,*/*;q=0.8",
-    reach: Reach::Anywhere,
-    max_bytes: MAX_BYTES,
-    time: Duration::from_secs(60),
+    FetchError, FetchOptions, Landing, Source, Target,
+    web::{Arrival, Errand, Purpose, Web},
 };
 
 /// A page's bytes as they came, ready for `Page::parse`.
@@ -26,29 +17,64 @@ pub struct Document {
     pub bytes: Vec<u8>,
     /// The address is the one after redirects, with any credentials still in it.
     pub origin: Origin,
+    /// For [`Target::follow`].
+    pub landing: Landing,
 }
 
-/// Free to make, and shared by the threads of one job. It remembers what each host's name led to, or that it led
-/// nowhere, so make a new one for each job.
-#[derive(Default)]
+/// Cheap to make, and shared by the threads of one job, which wait their turn at each host. It remembers what each
+/// host's name led to, or that it led nowhere, so make a new one for each job.
 pub struct Fetcher {
-    pub(crate) http: Http,
+    pub(crate) web: Web,
+}
+
+impl Default for Fetcher {
+    fn default() -> Self {
+        Self { web: Web::new(FetchOptions::default()) }
+    }
 }
 
 impl Fetcher {
+    pub fn new(options: FetchOptions) -> Result<Self, FetchError> {
+        let web = Web::new(options);
+        web.prepare()?;
+        Ok(Self { web })
+    }
+
+    /// With [`FetchOptions::browsing`].
+    pub fn browsing() -> Self {
+        Self { web: Web::new(FetchOptions::browsing()) }
+    }
+
+    pub fn options(&self) -> &FetchOptions {
+        &self.web.options
+    }
+
+    /// Gets a page that the user named.
     pub fn fetch(&self, source: &Source) -> Result<Document, FetchError> {
-        let local = |bytes| Document { bytes, origin: Origin::default() };
-        match source {
-            Source::File(path) => read_file(path, MAX_BYTES).map(local),
-            Source::Stdin => read_up_to(io::stdin().lock(), 0, MAX_BYTES).map(local),
+        self.get(&Target::named(source.clone(), None))
+    }
+
+    /// Blocks while the host is busy or has asked for a pause, and between retries.
+    pub fn get(&self, target: &Target) -> Result<Document, FetchError> {
+        let limit = self.options().max_bytes;
+        let saved = |bytes| Document { bytes, origin: Origin::default(), landing: Landing::SAVED };
+        match target.source() {
+            Source::File(path) => read_file(path, limit).map(saved),
+            Source::Stdin => read_up_to(io::stdin().lock(), 0, limit).map(saved),
             Source::Address(address) => {
-                let reply = self.http.get(address, PAGE_TERMS)?;
+                let errand = Errand {
+                    purpose: Purpose::Page,
+                    home: target.home.as_deref(),
+                    reach: target.reach,
+                };
+                let Arrival { address, reach, reply } = self.web.get(address, errand)?;
                 let charset = reply
-                    .media_type
+                    .media_type()
                     .and_then(|media| Some(media.get_param(mime::CHARSET)?.to_string()));
                 Ok(Document {
-                    bytes: reply.bytes,
-                    origin: Origin { address: Some(reply.address), charset },
+                    bytes: reply.body,
+                    landing: Landing::on_the_web(&address, reach),
+                    origin: Origin { address: Some(address), charset },
                 })
             }
         }

@@ -7,12 +7,13 @@ use std::{
 };
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
 use crate::FetchError;
 
 /// Where a request may go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Reach {
     /// The user named the address, or a page of a private network did.
     Anywhere,
@@ -41,13 +42,15 @@ impl Hosts {
     pub fn admit(&self, address: &Url, reach: Reach) -> Result<Reach, FetchError> {
         let ips = self.ips_of(address);
         let private = ips.iter().filter(|&&ip| (self.is_private)(ip)).count();
-        if private > 0 && reach == Reach::Public {
+        let is_private =
+            private > 0 || (ips.is_empty() && address.domain().is_some_and(is_local_name));
+        if is_private && reach == Reach::Public {
             return Err(FetchError::Private(address.host_str().unwrap_or_default().into()));
         }
-        Ok(if private > 0 && private == ips.len() { Reach::Anywhere } else { Reach::Public })
+        Ok(if is_private && private == ips.len() { Reach::Anywhere } else { Reach::Public })
     }
 
-    pub fn ips_of(&self, address: &Url) -> Vec<IpAddr> {
+    fn ips_of(&self, address: &Url) -> Vec<IpAddr> {
         match address.host() {
             Some(Host::Domain(name)) => self.look_up(name),
             Some(Host::Ipv4(ip)) => vec![ip.into()],
@@ -80,6 +83,13 @@ impl Resolve for Hosts {
     }
 }
 
+/// Whether `name` is of a kind that only private networks have. A proxy may know one that this machine does not.
+fn is_local_name(name: &str) -> bool {
+    const LOCAL: [&str; 8] =
+        ["localhost", "local", "localdomain", "internal", "lan", "home", "corp", "arpa"];
+    name.trim_end_matches('.').rsplit_once('.').is_none_or(|(_, top)| LOCAL.contains(&top))
+}
+
 /// Whether `ip` is on this machine or its own network rather than on the internet.
 fn is_private(ip: IpAddr) -> bool {
     match ip.to_canonical() {
@@ -91,6 +101,8 @@ fn is_private(ip: IpAddr) -> bool {
         IpAddr::V6(ip) => match (ip.segments(), ip.octets()) {
             // NAT64 carries an IPv4 address in its last four bytes.
             ([0x64, 0xff9b, ..], [.., a, b, c, d]) => is_private([a, b, c, d].into()),
+            // So does 6to4, after its prefix.
+            ([0x2002, ..], [_, _, a, b, c, d, ..]) => is_private([a, b, c, d].into()),
             ([first, ..], _) => !(0x2000..0x4000).contains(&first),
         },
     }
@@ -98,7 +110,13 @@ fn is_private(ip: IpAddr) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_private;
+    use super::{is_local_name, is_private};
+
+    #[test]
+    fn tells_local_names_from_public_ones() {
+        assert!(["wiki", "wiki.", "a.localhost", "db.internal."].into_iter().all(is_local_name));
+        assert!(!["shop.example", "local.example."].into_iter().any(is_local_name));
+    }
 
     #[test]
     fn tells_private_addresses_from_public_ones() {
@@ -106,8 +124,8 @@ mod tests {
             ips.split(' ').map(|ip| is_private(ip.parse().unwrap())).collect::<Vec<_>>()
         };
         let private = "127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.0.1 169.254.0.1 100.64.0.1 \
-                       ::1 :: fe80::1 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1";
-        assert_eq!(verdicts(private), [true; 13]);
+                       ::1 :: fe80::1 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::";
+        assert_eq!(verdicts(private), [true; 14]);
         assert_eq!(verdicts("203.0.113.5 172.32.0.1 2001:db8::1 64:ff9b::cb00:7105"), [false; 4]);
     }
 }

@@ -9,7 +9,7 @@ use url::Url;
 use crate::FetchError;
 
 /// Where a page comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     File(PathBuf),
     Stdin,

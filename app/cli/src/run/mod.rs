@@ -12,6 +12,7 @@ use wrapsmith_page::Url;
 
 use crate::{
     Failure, Status,
+    fetching::Fetching,
     terminal::{counted, describe, tell},
     values,
 };
@@ -35,6 +36,8 @@ pub struct Run {
     /// The address that saved pages came from, to make their links absolute
     #[arg(long, value_name = "URL", value_parser = values::web_address)]
     base: Option<Url>,
+    #[command(flatten)]
+    fetching: Fetching,
 }
 
 impl Run {
@@ -43,6 +46,7 @@ impl Run {
         if self.pages.iter().filter(|&page| *page == Source::Stdin).count() > 1 {
             return Err(Failure::Usage("standard input (-) can be read only once".into()));
         }
+        let fetcher = self.fetching.fetcher()?;
         let wrapper = Wrapper::open(&self.wrapper)?;
         let params = self.params.into_iter().collect();
         let pages = Pages::list(if self.pages.is_empty() {
@@ -63,6 +67,7 @@ impl Run {
         }
         let batch = Batch {
             wrapper: &wrapper,
+            fetcher: &fetcher,
             pages: &pages,
             params: &params,
             base: self.base.as_ref(),

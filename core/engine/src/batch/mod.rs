@@ -15,6 +15,7 @@ use crate::{Error, Extraction, Finding, Wrapper, extraction::Checker};
 
 pub struct Batch<'a> {
     pub wrapper: &'a Wrapper,
+    pub fetcher: &'a Fetcher,
     pub pages: &'a Pages,
     pub params: &'a Params,
     /// The address of pages that come from a file or from standard input.
@@ -57,10 +58,9 @@ impl Batch<'_> {
         program.check_params(self.params)?;
         let renderer =
             Renderer { schema: schema.clone(), format: self.format, layout: self.layout() };
-        let fetcher = Fetcher::default();
         let checker = Checker::new(schema, program, self.params).against(self.wrapper.profile());
         let work = |source: &Source| {
-            let page = self.read(&fetcher, source)?;
+            let page = self.read(source)?;
             let Extraction { root, records, findings, ids } =
                 checker.check(program.run(&page, self.params));
             Ok(Done { piece: renderer.render(&root), records, findings, ids })
@@ -97,8 +97,8 @@ impl Batch<'_> {
         Ok(summary)
     }
 
-    fn read(&self, fetcher: &Fetcher, source: &Source) -> Result<Page, Error> {
-        let mut document = fetcher.fetch(source).map_err(Error::fetching(source))?;
+    fn read(&self, source: &Source) -> Result<Page, Error> {
+        let mut document = self.fetcher.fetch(source).map_err(Error::fetching(source))?;
         // A link such as `#top` would copy the address, secrets and all, into the output.
         document.origin.address =
             document.origin.address.as_ref().or(self.base).map(without_secrets);

@@ -28,7 +28,7 @@ impl Fetcher {
     /// What cannot be had within the limits of number, size and time is left out; stylesheets come first.
     pub fn gather_assets(&self, source: &Source, origin: &Origin, page: &Page) -> Assets {
         let place = match (source, &origin.address) {
-            (Source::Address(_), Some(address)) => Place::on_the_web(&self.http, address, page),
+            (Source::Address(_), Some(address)) => Place::on_the_web(&self.web, address, page),
             (Source::File(file), _) => Place::beside(file),
             _ => None,
         };

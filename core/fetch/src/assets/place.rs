@@ -12,14 +12,14 @@ use super::{MEDIA_TYPES, media_of};
 use crate::{
     fetcher::read_file,
     hosts::Reach,
-    http::{Http, Terms, followed},
+    web::{Errand, Purpose, Web},
 };
 
 const MAX_FILE_BYTES: usize = 8 << 20;
 
 pub(super) enum Place<'a> {
     /// The page was opened by its address.
-    Web { http: &'a Http, page: &'a Url, reach: Reach },
+    Web { web: &'a Web, page: &'a Url, reach: Reach },
     /// The page is a saved file. The folder's path is canonical.
     Folder { folder: PathBuf, page_stem: String },
 }
@@ -33,9 +33,9 @@ pub(super) struct Loaded {
 
 impl<'a> Place<'a> {
     /// Also returns what the page's links are relative to.
-    pub fn on_the_web(http: &'a Http, address: &'a Url, page: &Page) -> Option<(Self, Url)> {
-        let reach = http.hosts.admit(address, Reach::Anywhere).ok()?;
-        Some((Self::Web { http, page: address, reach }, page.base()?.clone()))
+    pub fn on_the_web(web: &'a Web, address: &'a Url, page: &Page) -> Option<(Self, Url)> {
+        let reach = web.hosts.admit(address, Reach::Anywhere).ok()?;
+        Some((Self::Web { web, page: address, reach }, page.base()?.clone()))
     }
 
     /// Browsers write the links of a saved page relative to its file, whatever address they record in it.
@@ -58,17 +58,19 @@ impl<'a> Place<'a> {
     pub fn load(&self, address: &Url, time: Duration) -> Option<Loaded> {
         let by_name = media_of(address.path()).map(|(extension, _)| extension);
         match self {
-            Self::Web { http, page, reach } => {
-                let terms = Terms { accept: "*/*", reach: *reach, max_bytes: MAX_FILE_BYTES, time };
-                let reply = http.get(&followed(page, address.clone()), terms).ok()?;
-                let media_type = reply.media_type.as_ref().map_or("", |media| media.essence_str());
+            Self::Web { web, page, reach } => {
+                let purpose = Purpose::Asset { max_bytes: MAX_FILE_BYTES, time };
+                let errand = Errand { purpose, home: Some(page), reach: *reach };
+                let arrival = web.get(address, errand).ok()?;
+                let media_type = arrival.reply.media_type();
+                let media_type = media_type.as_ref().map_or("", |media| media.essence_str());
                 let by_type = MEDIA_TYPES.into_iter().find(|&(_, known)| known == media_type);
                 let extension = by_type.map(|(extension, _)| extension).or(by_name);
                 // An error page or a login form, served with status 200.
                 (media_type != "text/html").then_some(Loaded {
-                    address: reply.address,
+                    address: arrival.address,
                     extension,
-                    bytes: reply.bytes,
+                    bytes: arrival.reply.body,
                 })
             }
             Self::Folder { folder, page_stem } => {

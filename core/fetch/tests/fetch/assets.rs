@@ -6,7 +6,7 @@ use wrapsmith_page::Page;
 use crate::{Site, reply};
 
 fn gather(source: impl AsRef<std::ffi::OsStr>) -> Assets {
-    let (fetcher, source) = (Fetcher::default(), Source::parse(source).unwrap());
+    let (fetcher, source) = (Fetcher::browsing(), Source::parse(source).unwrap());
     let document = fetcher.fetch(&source).unwrap();
     fetcher.gather_assets(
         &source,

@@ -1,5 +1,10 @@
 mod assets;
+mod cache;
+mod links;
 mod pages;
+mod politeness;
+mod retries;
+mod server;
 
 use std::{
     sync::{Arc, Mutex},

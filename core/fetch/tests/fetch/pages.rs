@@ -6,7 +6,7 @@ use wrapsmith_fetch::{Document, FetchError, Fetcher, Source};
 use crate::{Reply, Site, reply};
 
 fn fetch(source: &str) -> Result<Document, FetchError> {
-    Fetcher::default().fetch(&Source::parse(source)?)
+    Fetcher::browsing().fetch(&Source::parse(source)?)
 }
 
 fn failure(source: &str) -> String {
@@ -30,7 +30,7 @@ fn follows_redirects_decompresses_and_keeps_the_charset() {
             )
         }
     });
-    let Document { bytes, origin } = fetch(&format!("{}/old", site.address)).unwrap();
+    let Document { bytes, origin, .. } = fetch(&format!("{}/old", site.address)).unwrap();
     assert_eq!(bytes, b"Caf\xE9");
     assert_eq!(origin.charset.as_deref(), Some("latin1"));
     assert_eq!(origin.address.unwrap().as_str(), format!("{}/new/page", site.address));
@@ -80,16 +80,4 @@ fn failures_name_their_cause() {
         failure(&format!("http://{closed}"))
             .starts_with("cannot connect to the server: Connection refused")
     );
-}
-
-#[test]
-fn a_body_that_is_cut_short_is_an_error() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        let (mut socket, _) = listener.accept().unwrap();
-        assert!(std::io::Read::read(&mut socket, &mut [0; 4096]).unwrap() > 0);
-        socket.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n<p>").unwrap();
-    });
-    assert!(failure(&address).starts_with("the transfer failed"));
 }

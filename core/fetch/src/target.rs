@@ -1,0 +1,107 @@
+//! Where a page's links may lead.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use serde::{Deserialize, Serialize};
+use url::{ParseError, Url};
+
+use crate::{
+    FetchError, Source,
+    hosts::Reach,
+    source::{check_scheme, copy_credentials},
+};
+
+/// A page to get, with the bounds that it inherits from the page that the user named.
+#[derive(Clone, Debug)]
+pub struct Target {
+    source: Source,
+    /// The site that the user named: the only one that gets their headers and password.
+    pub(crate) home: Option<Arc<Url>>,
+    /// The canonical folder of the saved page that the user named, once a link has led on from it.
+    folder: Option<Arc<Path>>,
+    pub(crate) reach: Reach,
+}
+
+/// Where a page turned out to be: all that following its links takes. It holds no password, and can be stored.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Landing {
+    /// After redirects. A saved page has none.
+    address: Option<Url>,
+    reach: Reach,
+}
+
+impl Landing {
+    /// Nothing tells where a saved page really came from, so it is trusted as a public one.
+    pub(crate) const SAVED: Self = Self { address: None, reach: Reach::Public };
+
+    pub(crate) fn on_the_web(address: &Url, reach: Reach) -> Self {
+        let mut address = address.clone();
+        copy_credentials(None, &mut address);
+        Self { address: Some(address), reach }
+    }
+}
+
+impl Target {
+    /// A page that the user or the script named. `base` is the address that the user gave for saved pages.
+    pub fn named(source: Source, base: Option<&Url>) -> Self {
+        let home = if let Source::Address(address) = &source { Some(address) } else { base };
+        Self { home: home.cloned().map(Arc::new), source, folder: None, reach: Reach::Anywhere }
+    }
+
+    /// That of a followed link has no fragment and a canonical path, so equal sources are one page.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Where `link` leads from this page, which was found at `landing`. This uses no network: a private address is
+    /// refused when it is fetched.
+    pub fn follow(&self, landing: &Landing, link: &str) -> Result<Self, FetchError> {
+        let file = self.source.as_file().map(Path::canonicalize).transpose()?;
+        let file_address = file.as_ref().and_then(|file| Url::from_file_path(file).ok());
+        let base = landing.address.as_ref().or(file_address.as_ref());
+        let mut address =
+            Url::options().base_url(base).parse(link).map_err(|error| match error {
+                ParseError::RelativeUrlWithoutBase => FetchError::NoBase,
+                other => other.into(),
+            })?;
+        address.set_fragment(None);
+
+        let home = self.home.clone();
+        if let Some(own_folder) = file.as_deref().and_then(Path::parent)
+            && address.scheme() == "file"
+        {
+            let folder = self.folder.clone().unwrap_or_else(|| own_folder.into());
+            let source = Source::File(file_within(&folder, &address)?);
+            return Ok(Self { source, home, folder: Some(folder), reach: Reach::Public });
+        }
+        check_scheme(&address)?;
+        let is_named_base = landing.address.is_none()
+            && home.as_ref().is_some_and(|home| home.origin() == address.origin());
+        let reach = if is_named_base { Reach::Anywhere } else { landing.reach };
+        Ok(Self { source: Source::Address(address), home, folder: None, reach })
+    }
+}
+
+fn file_within(folder: &Path, address: &Url) -> Result<PathBuf, FetchError> {
+    let within = |path: PathBuf| {
+        let is_hidden = |step: &std::ffi::OsStr| step.as_encoded_bytes().starts_with(b".");
+        let is_inside = path.strip_prefix(folder).is_ok_and(|rest| !rest.iter().any(is_hidden));
+        if is_inside { Ok(path) } else { Err(FetchError::OutsideFolder) }
+    };
+    // Checked as written too, so that the answer does not tell which files there are outside.
+    let mut path = within(address.to_file_path().map_err(|()| FetchError::OutsideFolder)?)?;
+    if path.is_dir() {
+        path.push("index.html");
+    }
+    // Downloaders keep the query in the file's name.
+    let with_query = address.query().and_then(|query| {
+        let mut name = path.clone().into_os_string();
+        name.push(format!("?{query}"));
+        Path::new(&name).canonicalize().ok()
+    });
+    let file = within(with_query.map_or_else(|| path.canonicalize(), Ok)?)?;
+    if file.is_file() { Ok(file) } else { Err(FetchError::NoSuchFile) }
+}

@@ -1,0 +1,208 @@
+//! One request and its reply, over connections that are kept.
+
+use std::{
+    error::Error,
+    io::{self, Read},
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant, SystemTime},
+};
+
+use http::{HeaderMap, HeaderName, StatusCode, Version, header};
+use mime::Mime;
+use reqwest::{
+    Proxy,
+    blocking::{Client, ClientBuilder, Response},
+    redirect::Policy,
+};
+use url::Url;
+
+use super::{Purpose, robots};
+use crate::{FetchError, FetchOptions, hosts::Hosts};
+
+/// A body that trickles in may take so many timeouts in all.
+const TIMEOUTS_FOR_A_BODY: u32 = 15;
+/// A redirect's or an error's body is read up to this size, only so that its connection can be used again.
+const MAX_IGNORED_BYTES: u64 = 64 << 10;
+
+#[derive(Clone)]
+pub(super) struct Request {
+    pub address: Url,
+    pub headers: HeaderMap,
+    pub purpose: Purpose,
+}
+
+pub(crate) struct Reply {
+    pub(super) status: StatusCode,
+    pub(super) headers: HeaderMap,
+    /// Decompressed. Empty unless the status is a success.
+    pub body: Vec<u8>,
+    /// Whether only the closing of the connection told where the body ends.
+    pub(super) is_unframed: bool,
+}
+
+impl Reply {
+    pub fn media_type(&self) -> Option<Mime> {
+        self.text(header::CONTENT_TYPE)?.parse().ok()
+    }
+
+    pub(super) fn redirect(&self) -> Option<String> {
+        let location =
+            self.headers.get(header::LOCATION).filter(|_| self.status.is_redirection())?;
+        Some(String::from_utf8_lossy(location.as_bytes()).into())
+    }
+
+    pub(super) fn text(&self, name: HeaderName) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    pub(super) fn date(&self, name: HeaderName) -> Option<SystemTime> {
+        httpdate::parse_http_date(self.text(name)?).ok()
+    }
+}
+
+/// The clients are made on first use: one starts a thread and loads certificates, which a run over files never needs.
+#[derive(Default)]
+pub(super) struct Transport {
+    client: OnceLock<Result<Client, FetchError>>,
+    plain_client: OnceLock<Result<Client, FetchError>>,
+}
+
+impl Transport {
+    pub fn send(
+        &self,
+        request: &Request,
+        options: &FetchOptions,
+        hosts: &Arc<Hosts>,
+    ) -> Result<Reply, FetchError> {
+        let client = self.client(&request.address, options, hosts)?;
+        let builder = client.get(request.address.clone()).headers(request.headers.clone());
+        let (builder, max_bytes) = match request.purpose {
+            Purpose::Page => (builder, options.max_bytes),
+            Purpose::Robots => (builder, robots::MAX_BYTES),
+            Purpose::Asset { max_bytes, time } => (builder.timeout(time), max_bytes),
+        };
+        let mut response = builder.send().map_err(|error| explain(&error, options.timeout))?;
+        let (status, is_unframed) = (response.status(), is_unframed(&response));
+        let headers = std::mem::take(response.headers_mut());
+        if !status.is_success() {
+            let _ = read(response, MAX_IGNORED_BYTES, options.timeout);
+            return Ok(Reply { status, headers, body: Vec::new(), is_unframed: false });
+        }
+        let body = read(response, max_bytes as u64 + 1, options.timeout)?;
+        if body.len() > max_bytes && request.purpose != Purpose::Robots {
+            return Err(FetchError::TooLarge(max_bytes));
+        }
+        Ok(Reply { status, headers, body, is_unframed })
+    }
+
+    /// A machine without certificates, such as a bare container, can still fetch plain `http`.
+    fn client(
+        &self,
+        address: &Url,
+        options: &FetchOptions,
+        hosts: &Arc<Hosts>,
+    ) -> Result<&Client, FetchError> {
+        let client = match self.client.get_or_init(|| build(Client::builder(), options, hosts)) {
+            Err(_) if address.scheme() == "http" => self
+                .plain_client
+                .get_or_init(|| build(Client::builder().tls_certs_only([]), options, hosts)),
+            client => client,
+        };
+        client.as_ref().map_err(Clone::clone)
+    }
+}
+
+fn build(
+    builder: ClientBuilder,
+    options: &FetchOptions,
+    hosts: &Arc<Hosts>,
+) -> Result<Client, FetchError> {
+    // This fails only if a provider is installed already, which serves as well.
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let mut builder = builder.user_agent(&options.user_agent).timeout(options.timeout);
+    if let Some(address) = &options.proxy {
+        builder = builder.proxy(proxy(address)?);
+    }
+    let builder = builder.redirect(Policy::none()).dns_resolver(hosts.clone());
+    builder.build().map_err(|error| FetchError::Insecure(root_cause(&error).to_string()))
+}
+
+pub(super) fn proxy(address: &Url) -> Result<Proxy, FetchError> {
+    let is_known = matches!(address.scheme(), "http" | "https" | "socks5" | "socks5h");
+    Proxy::all(address.clone()).ok().filter(|_| is_known).ok_or(FetchError::BadProxy)
+}
+
+fn is_unframed(response: &Response) -> bool {
+    let has = |name| response.headers().contains_key(name);
+    let says_close = || {
+        response
+            .headers()
+            .get(header::CONNECTION)
+            .is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"close"))
+    };
+    // Decompression drops the length too, so its absence alone tells nothing.
+    (response.version() < Version::HTTP_11 || says_close())
+        && !has(header::CONTENT_LENGTH)
+        && !has(header::TRANSFER_ENCODING)
+}
+
+/// Reads at most `limit` bytes.
+fn read(response: Response, limit: u64, timeout: Duration) -> Result<Vec<u8>, FetchError> {
+    const MAX_RESERVED: u64 = 4 << 20;
+    let time = timeout.saturating_mul(TIMEOUTS_FOR_A_BODY);
+    let mut body =
+        Vec::with_capacity(response.content_length().unwrap_or(0).min(MAX_RESERVED) as usize);
+    let mut reader = Timed { response, start: Instant::now(), time }.take(limit);
+    match reader.read_to_end(&mut body) {
+        Ok(_) => Ok(body),
+        Err(_) if reader.get_ref().is_overdue() => Err(FetchError::Timeout(time)),
+        Err(error) => Err(match error.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(inner) => explain(inner, timeout),
+            None => FetchError::Transfer(root_cause(&error).to_string()),
+        }),
+    }
+}
+
+struct Timed {
+    response: Response,
+    start: Instant,
+    time: Duration,
+}
+
+impl Timed {
+    fn is_overdue(&self) -> bool {
+        self.start.elapsed() > self.time
+    }
+}
+
+impl Read for Timed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.is_overdue() {
+            Err(io::ErrorKind::TimedOut.into())
+        } else {
+            self.response.read(buffer)
+        }
+    }
+}
+
+fn explain(error: &reqwest::Error, timeout: Duration) -> FetchError {
+    let cause = root_cause(error);
+    if let Some(FetchError::UnknownHost(host)) = cause.downcast_ref() {
+        FetchError::UnknownHost(host.clone())
+    } else if error.is_connect() && cause.is::<rustls::Error>() {
+        FetchError::Insecure(cause.to_string())
+    } else if error.is_connect() {
+        FetchError::Connect(cause.to_string())
+    } else if error.is_timeout() {
+        FetchError::Timeout(timeout)
+    } else {
+        FetchError::Transfer(cause.to_string())
+    }
+}
+
+fn root_cause<'e>(error: &'e (dyn Error + 'static)) -> &'e (dyn Error + 'static) {
+    // The `source` of an `io::Error` skips the error that it wraps.
+    let wrapped = error.downcast_ref::<io::Error>().and_then(io::Error::get_ref);
+    wrapped.map(|inner| inner as &dyn Error).or(error.source()).map_or(error, root_cause)
+}
