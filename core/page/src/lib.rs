@@ -11,6 +11,7 @@ mod heading;
 mod label;
 mod link;
 mod location;
+mod named;
 mod node;
 mod page;
 mod parse;

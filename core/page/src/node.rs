@@ -62,6 +62,10 @@ impl Name {
         Self { written: name.into(), lower: name.to_ascii_lowercase().into() }
     }
 
+    pub(crate) fn only_spelling(&self) -> Option<&LocalName> {
+        (self.written == self.lower).then_some(&self.lower)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.written
     }
@@ -100,6 +104,7 @@ impl<'p> Node<'p> {
             .filter(|node| node.kind() != NodeKind::Attribute)
     }
 
+    #[inline]
     pub fn page(self) -> &'p Page {
         self.page
     }
@@ -125,6 +130,7 @@ impl<'p> Node<'p> {
     }
 
     /// The name of an element or attribute; empty for other nodes.
+    #[inline]
     pub fn name(self) -> &'p str {
         &self.slot().name
     }
@@ -175,14 +181,18 @@ impl<'p> Node<'p> {
         self.attribute_node(name).map(Self::value)
     }
 
+    fn class_attribute(self) -> &'p str {
+        self.attributes()
+            .find(|attribute| attribute.slot().name == local_name!("class"))
+            .map_or("", Self::value)
+    }
+
     pub fn classes(self) -> impl Iterator<Item = &'p str> + Clone {
-        let class =
-            self.attributes().find(|attribute| attribute.slot().name == local_name!("class"));
-        class.map_or("", Self::value).split_ascii_whitespace()
+        self.class_attribute().split_ascii_whitespace()
     }
 
     pub fn has_class(self, class: &str) -> bool {
-        self.classes().any(|own| own == class)
+        self.class_attribute().contains(class) && self.classes().any(|own| own == class)
     }
 
     /// The parent, or an attribute's element.

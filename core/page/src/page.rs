@@ -7,6 +7,7 @@ use url::Url;
 
 use crate::arena::Arena;
 use crate::grid::Grids;
+use crate::named::NameIndex;
 use crate::{Node, NodeId, TextMap, parse};
 
 /// The largest page that is read, in bytes.
@@ -44,6 +45,7 @@ pub struct Page {
     pub(crate) encoding: &'static Encoding,
     pub(crate) address: Option<Url>,
     pub(crate) base: Option<Url>,
+    pub(crate) names: NameIndex,
     pub(crate) grids: OnceLock<Grids>,
     pub(crate) headings: OnceLock<Vec<Option<NodeId>>>,
     pub(crate) text_map: OnceLock<TextMap>,
@@ -57,6 +59,7 @@ impl Page {
             encoding,
             address: None,
             base: None,
+            names: NameIndex::default(),
             grids: OnceLock::new(),
             headings: OnceLock::new(),
             text_map: OnceLock::new(),

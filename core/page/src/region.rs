@@ -27,6 +27,7 @@ impl RegionId {
 }
 
 impl From<NodeId> for RegionId {
+    #[inline]
     fn from(node: NodeId) -> Self {
         Self { first: node.0, last: NONE, skip: 0 }
     }
@@ -80,6 +81,7 @@ impl<'p> Region<'p> {
         Self { page: first.page(), id: RegionId { first: first.index, last: last.index, skip: 0 } }
     }
 
+    #[inline]
     pub(crate) fn skipping(self, bytes: usize) -> Self {
         Self { id: RegionId { skip: bytes as u32, ..self.id }, ..self }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use wrapsmith_page::{NodeKind, Region};
+use wrapsmith_page::{Node, NodeKind, Region};
 
 use super::Focus;
 use super::axis::{Axis, Flow};
@@ -53,6 +53,13 @@ impl<'e, 'p> Focus<'e, 'p> {
             step.test.passes(node, step.axis)
                 && plain.iter().all(|predicate| self.on(node, 1, 1).boolean(&predicate.expr))
         };
+        if let (Axis::Descendant, NodeTest::Name(name)) = (step.axis, &step.test) {
+            return context
+                .descendants_named(name)
+                .map(Node::region)
+                .filter(|node| matches(*node))
+                .try_for_each(visit);
+        }
         let indexes = &self.session.indexes;
         if step.axis.is_sideways()
             && let Some(index) = indexes.of(step)
