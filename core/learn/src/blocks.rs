@@ -53,6 +53,12 @@ pub(crate) enum Member<'p> {
     Failed(Field, Vec<String>),
 }
 
+impl<'p> Member<'p> {
+    pub fn as_field(&self) -> Option<&FieldRule<'p>> {
+        if let Self::Field(rule) = self { Some(rule) } else { None }
+    }
+}
+
 pub(crate) struct BlockRule<'p> {
     pub field: Field,
     /// The `in` expression; a block without one stays in its parent's scope.

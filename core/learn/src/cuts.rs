@@ -82,7 +82,12 @@ fn contexts(sides: &[Vec<&str>], is_before: bool) -> Vec<Proposal> {
             break;
         };
         let Some(&first) = column.first() else { break };
-        let is_same = column.iter().all(|token| *token == first);
+        // The letters of a code such as "11CA24" are the same only by chance.
+        let touches_digits = |side: &Vec<&str>| {
+            side[at.saturating_sub(1)..].iter().take(3).any(|token| class(token) == Class::Digits)
+        };
+        let is_code = class(first) == Class::Letters && sides.iter().all(touches_digits) && at > 0;
+        let is_same = column.iter().all(|token| *token == first) && !is_code;
         let piece = match class(first) {
             kind if column.iter().any(|token| class(token) != kind) => break,
             Class::Other if !is_same => break,
@@ -122,8 +127,9 @@ fn openings(excerpts: &[Excerpt]) -> Vec<Proposal> {
     }
     let mut found = Vec::new();
     for Proposal { text, cost } in contexts(&present, true) {
-        found.push(Proposal::new(format!("^(?:.*?{text})?"), cost + 0.6));
-        if present.len() == sides.len() {
+        if present.len() < sides.len() {
+            found.push(Proposal::new(format!("^(?:.*?{text})?"), cost + 0.3));
+        } else {
             found.push(Proposal::new(format!(".*{text}"), cost + 0.25));
             if text.len() <= 3 {
                 found.extend(
@@ -147,12 +153,24 @@ fn closings(excerpts: &[Excerpt]) -> Vec<Proposal> {
     }
     let mut found = Vec::new();
     for Proposal { text, cost } in contexts(&present, false) {
-        found.push(Proposal::new(format!("(.+?)(?:{text}|$)"), cost + 0.3));
-        found.push(Proposal::new(format!("(.+?)(?:{text})?$"), cost + 0.4));
+        found.push(Proposal::new(format!("(.+?)(?:{text}|$)"), cost + 0.5));
+        found.push(Proposal::new(format!("(.+?)(?:{text})?$"), cost + 0.6));
         if present.len() == sides.len() {
             found.push(Proposal::new(format!("(.+?){text}"), cost));
             found.push(Proposal::new(format!("(.+){text}"), cost + 0.1));
         }
+    }
+    // The value may hold the mark that ends it, so count the marks from the end.
+    let ending = |excerpt: &Excerpt| {
+        let mark =
+            excerpt.after().trim_start().chars().next().filter(|mark| ",;:|/.-".contains(*mark))?;
+        Some((escaped(&mark.to_string()), excerpt.after().matches(mark).count()))
+            .filter(|(_, count)| (2..=4).contains(count))
+    };
+    if let Some((mark, count)) = ending(&excerpts[0])
+        .filter(|first| excerpts.iter().all(|it| ending(it).as_ref() == Some(first)))
+    {
+        found.push(Proposal::new(format!("(.+)(?:{mark}.*){{{count}}}"), 1.1));
     }
     found
 }
@@ -191,18 +209,22 @@ pub(crate) fn propose(excerpts: &[Excerpt], repeats: bool) -> Vec<Proposal> {
     }
     let mut patterns = Vec::new();
     if let Some(form) = form(&values) {
-        closings.push(Proposal::new(format!("({form})"), 0.55));
+        closings.push(Proposal::new(format!("({form})"), 0.9));
         let is_telling = tokens(values[0]).len() >= 4;
-        patterns.push(Proposal::new(form.clone(), if is_telling { 0.5 } else { 1.0 }));
-        patterns.push(Proposal::new(format!("{form}$"), if is_telling { 0.55 } else { 0.9 }));
+        patterns.push(Proposal::new(form.clone(), if is_telling { 0.9 } else { 1.5 }));
+        patterns.push(Proposal::new(format!("{form}$"), if is_telling { 0.9 } else { 1.3 }));
     }
     openings.sort_by(Proposal::by_cost);
     closings.sort_by(Proposal::by_cost);
     for opening in openings.iter().take(12) {
         patterns.extend(closings.iter().take(14).map(|closing| opening.then(closing)));
     }
+    // The more text there is around the value, the more of it can fit the pattern by chance.
+    let surplus = excerpts.iter().map(|it| (it.text.len() - it.value.len()) as f32).sum::<f32>()
+        / excerpts.len() as f32;
+    let base = CUT + 0.6 * (surplus / 20.0).ln_1p();
     let filter = |name: &str, pattern: &Proposal| {
-        Proposal::new(format!(" => {name}({})", literal(&pattern.text)), CUT + pattern.cost)
+        Proposal::new(format!(" => {name}({})", literal(&pattern.text)), base + pattern.cost)
     };
     let separates = |mark: &&str| {
         let beside = |excerpt: &Excerpt| {
@@ -214,7 +236,7 @@ pub(crate) fn propose(excerpts: &[Excerpt], repeats: bool) -> Vec<Proposal> {
     let splits = [",", ";", "|", "/", "·", "•"]
         .into_iter()
         .filter(separates)
-        .map(|mark| Proposal::new(escaped(mark), -0.3));
+        .map(|mark| Proposal::new(escaped(mark), 1.0 - base));
     splits
         .map(|mark| filter("split", &mark))
         .chain(patterns.iter().map(|pattern| filter("match", pattern)))

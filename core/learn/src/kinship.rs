@@ -6,6 +6,9 @@ use wrapsmith_page::{Node, NodeKind, Region};
 
 use crate::names::{Naming, names_furniture, naming};
 
+/// Branches that differ further up than this are strange enough.
+const MOST_COMPARED: usize = 12;
+
 pub(crate) fn steady_classes(node: Node<'_>) -> impl Iterator<Item = &str> + Clone {
     node.classes().filter(|class| naming(class) != Naming::Unsteady)
 }
@@ -71,7 +74,13 @@ pub(crate) fn strangeness<'p>(node: Node<'p>, marked: Node<'p>) -> f32 {
     if ours.clone().any(is_aside) && !theirs.clone().any(is_aside) {
         return 1.0;
     }
-    0.4 * gap + if same_tags { 0.0 } else { 0.4 }
+    if same_tags {
+        return 0.4 * gap;
+    }
+    let [ours, theirs] =
+        [ours, theirs].map(|branch| branch.take(MOST_COMPARED).map(Node::name).collect::<Vec<_>>());
+    let edits = strsim::generic_levenshtein(&ours, &theirs);
+    (0.2 + 0.12 * edits as f32 + 0.3 * gap).min(0.9)
 }
 
 pub(crate) fn least_strangeness<'p>(

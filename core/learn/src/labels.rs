@@ -11,6 +11,8 @@ pub(crate) struct Label {
     pub text: String,
     /// It ends in a colon, or its markup says that it is a label.
     pub is_evident: bool,
+    /// It is plain text on the value's line.
+    pub leads_in: bool,
 }
 
 /// The last words of a text, back to a digit or a separator.
@@ -25,7 +27,6 @@ fn closing_words(text: &str) -> &str {
 fn is_label_markup(node: Node<'_>) -> bool {
     let is_label = |element: Node| {
         matches!(element.name(), "dt" | "th" | "label")
-            || element.is_heading()
             || element.classes().any(|class| class.to_ascii_lowercase().contains("label"))
     };
     node.ancestors().take(2).any(is_label)
@@ -44,8 +45,17 @@ pub(crate) fn label_before<'p>(place: &Place<'p>, record: Region<'p>) -> Option<
         piece.trim_end_matches(|c: char| !c.is_alphanumeric() && !matches!(c, ':' | '：' | '.')),
     );
     let is_evident = text.ends_with([':', '：']) || is_label_markup(holder);
-    (text.chars().count() > 1 && text.len() <= LONGEST)
-        .then(|| Label { text: text.to_owned(), is_evident })
+    let line = |node: Node<'p>| node.ancestors().find(|around| around.is_block());
+    let parts_them = |node: Node<'p>| node.name() == "br";
+    let leads_in = place.is_visible()
+        && line(holder) == line(place.first_node())
+        && !holder.ancestors().take(3).any(|around| around.name() == "a")
+        && !holder.following().take_while(|node| *node < place.first_node()).any(parts_them);
+    (text.chars().count() > 1 && text.len() <= LONGEST).then(|| Label {
+        text: text.to_owned(),
+        is_evident,
+        leads_in,
+    })
 }
 
 /// Words around a value that may well stand by each value of its field: its label, and the unit
@@ -53,7 +63,10 @@ pub(crate) fn label_before<'p>(place: &Place<'p>, record: Region<'p>) -> Option<
 pub(crate) fn cues<'p>(place: &Place<'p>) -> Vec<String> {
     let (page, text) = (place.node.page(), place.text());
     let label = label_before(place, page.root().region()).map(|label| label.text);
-    let rest = &page.text_map().text()[place.shown.end..];
+    let map = page.text_map();
+    let line =
+        place.node.self_and_ancestors().find(|around| around.is_block()).unwrap_or(place.node);
+    let rest = map.text().get(place.shown.end..map.range(line.region()).end).unwrap_or("");
     let next_word = rest.trim_start_matches([' ', '-']).split(' ').next();
     let unit = text.starts_with(char::is_numeric).then(|| text.rsplit(' ').next()).flatten();
     let is_word = |word: &&str| word.chars().count() > 2 && word.chars().all(char::is_alphabetic);

@@ -31,7 +31,7 @@ impl<'p> Shown<'p> {
 
     /// How much this mark says about where its record is: a name more than a date or a link.
     pub fn weight(&self) -> f32 {
-        if self.place.is_visible() { self.text.len().clamp(8, 30) as f32 } else { 15.0 }
+        if self.place.is_visible() { self.text.len().clamp(8, 30) as f32 } else { 6.0 }
     }
 }
 

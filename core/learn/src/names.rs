@@ -1,5 +1,8 @@
 //! Tells the class names and ids that mean something from those that only style or will change.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Naming {
     /// Says what the thing is: `price`.
@@ -25,7 +28,10 @@ const FURNITURE: &str = "nav navbar navigation menu footer sidebar breadcrumb br
     recommended popular trending sponsor sponsored promo promoted advert advertisement ad ads banner share social \
     newsletter cookie modal popup pagination pager teaser";
 
-pub(crate) fn is_listed(list: &str, word: &str) -> bool {
+/// Words that turn a name into a remark on the layout: `has-sidebar`.
+const MENTIONS: &str = "has with no without content layout";
+
+fn is_listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
@@ -56,7 +62,25 @@ fn looks_generated(segment: &str) -> bool {
         || (bytes.len() >= 5 && humps >= 2 && bytes.len() * 2 <= humps * 5)
 }
 
+/// A page uses few names many times, and each is weighed for every candidate, so verdicts are kept.
+fn judged(name: &str) -> (Naming, bool) {
+    const MOST_KEPT: usize = 20_000;
+    thread_local!(static KEPT: RefCell<HashMap<Box<str>, (Naming, bool)>> = RefCell::default());
+    KEPT.with_borrow_mut(|kept| {
+        kept.get(name).copied().unwrap_or_else(|| {
+            if kept.len() >= MOST_KEPT {
+                kept.clear();
+            }
+            *kept.entry(name.into()).or_insert((judge_naming(name), judge_furniture(name)))
+        })
+    })
+}
+
 pub(crate) fn naming(name: &str) -> Naming {
+    judged(name).0
+}
+
+fn judge_naming(name: &str) -> Naming {
     let segments = || name.split(['-', '_']).filter(|segment| !segment.is_empty());
     let first = segments().find(|segment| !matches!(*segment, "u" | "tw")).unwrap_or("");
     let is_style = is_listed(STYLES, first.trim_end_matches(|c: char| c.is_ascii_digit()));
@@ -98,8 +122,12 @@ pub(crate) fn steady_part(name: &str) -> Option<&str> {
 
 /// Whether the name is about menus, advertisements and the like, and does not just mention them.
 pub(crate) fn names_furniture(name: &str) -> bool {
+    judged(name).1
+}
+
+fn judge_furniture(name: &str) -> bool {
     words(name).any(|word| is_listed(FURNITURE, word))
-        && !words(name).any(|word| is_listed("has with no without content layout", word))
+        && !words(name).any(|word| is_listed(MENTIONS, word))
 }
 
 #[cfg(test)]

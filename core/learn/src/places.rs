@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 use memchr::memmem;
 use wrapsmith_page::{Node, NodeKind, Page, Region, Url};
 
@@ -136,8 +137,11 @@ impl Haystack {
         let needle: String = needle.chars().map(self.fold).collect();
         let in_original = |at: usize| {
             let last = self.origins[at + needle.len() - 1] as usize;
-            self.origins[at] as usize
-                ..last + original[last..].chars().next().map_or(0, char::len_utf8)
+            let end = last + original[last..].chars().next().map_or(0, char::len_utf8);
+            // Invisible characters at the edges belong to the value, or no node would give just it.
+            let is_invisible = |c: char| is_ignored(c) && !c.is_whitespace();
+            let start = original[..self.origins[at] as usize].trim_end_matches(is_invisible).len();
+            start..original.len() - original[end..].trim_start_matches(is_invisible).len()
         };
         let finder = memmem::Finder::new(&needle);
         let next = |from: usize| finder.find(&self.text.as_bytes()[from..]).map(|at| from + at);
@@ -163,12 +167,15 @@ impl<'p> Finder<'p> {
         if wanted.is_empty() {
             return Vec::new();
         }
-        let (words, fragments): (Vec<_>, Vec<_>) =
-            self.in_text(&self.exact, |c| c, &wanted).into_iter().partition(Self::is_whole_words);
+        let mut words = self.in_text(&self.exact, |c| c, &wanted);
+        words.retain(Self::is_whole_words);
         let mut places = [words, self.as_attribute(&wanted)].concat();
-        let looser: [&dyn Fn() -> Vec<Place<'p>>; 4] = [
+        let in_form = |form: &str| self.in_text(&self.exact, |c| c, form);
+        let looser: [&dyn Fn() -> Vec<Place<'p>>; 5] = [
             &|| self.as_link(text),
-            &|| fragments.clone(),
+            // Also inside a word. An accent may be typed as part of its letter or after it.
+            &|| in_form(&ComposingNormalizer::new_nfc().normalize(&wanted)),
+            &|| in_form(&DecomposingNormalizer::new_nfd().normalize(&wanted)),
             &|| self.in_text(&self.loose, folded, &wanted),
             &|| self.in_unseen(&wanted),
         ];

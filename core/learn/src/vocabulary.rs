@@ -20,6 +20,8 @@ const SYNONYMS: &[&str] = &[
     "address street location",
 ];
 
+const STEM: usize = 8;
+
 /// Each word of a field's name, with the words that may stand for it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Vocabulary(Vec<Vec<String>>);
@@ -48,7 +50,8 @@ impl Vocabulary {
         let text = text.to_lowercase();
         let says = |word: &String| match word.len() {
             0..=3 => text.split(|c: char| !c.is_alphabetic()).any(|other| is_form_of(other, word)),
-            _ => text.contains(word.strip_suffix('s').unwrap_or(word)),
+            // The stem alone, which plurals and many other languages share.
+            _ => text.contains(word.get(..STEM).unwrap_or(word.strip_suffix('s').unwrap_or(word))),
         };
         let said = |forms: &Vec<String>| match forms.iter().position(says) {
             Some(0) => 1.0,
@@ -56,7 +59,7 @@ impl Vocabulary {
             None => 0.0,
         };
         let share = self.0.iter().map(said).sum::<f32>() / self.0.len().max(1) as f32;
-        share * share
+        share.powf(1.5)
     }
 }
 

@@ -27,43 +27,56 @@ pub(super) fn entries(
         Value::Object(_) => std::slice::from_ref(json),
         _ => return Err(LocateError::NotAnArray(noun)),
     };
-    let fields = record_fields(schema);
+
     let read = |(record, index): (&Value, u32)| {
         let mut entry = Entry { name: format!("{noun} {}", index + 1), values: Vec::new() };
         record.is_object().then_some(()).ok_or(LocateError::NotAnArray(noun))?;
-        entry.read_object(&fields, record, &[index])?;
+        entry.read_object(&record_fields(schema, record), record, &[index])?;
         Ok(entry)
     };
     records.iter().zip(0..).map(read).collect()
 }
 
-/// The record's own fields, then those of the elements around it, which JSON copies into it.
-fn record_fields(schema: &Schema) -> Vec<Field> {
-    let record = schema.record();
-    let levels = std::iter::successors(Some(record.clone()), FieldPath::parent)
-        .filter_map(|path| schema.field(&path));
-    let fields =
-        levels.flat_map(|level| if level.is_block() { level.children() } else { vec![level] });
-    fields.filter(|field| !field.is_block() || !record.starts_with(&field.path)).collect()
+/// The key that says which element a record is, where records of several kinds alternate.
+const KIND: &str = "#element";
+
+/// The keys that a record may have, with their fields.
+fn record_fields(schema: &Schema, record: &Value) -> Vec<(String, Field)> {
+    let usual = schema.record();
+    let mut fields = schema.record_fields();
+    let kind = record
+        .get(KIND)
+        .and_then(Value::as_str)
+        .and_then(|name| schema.field(&usual.parent()?.child(name)));
+    if let Some(kind) = kind {
+        fields.retain(|(_, field)| !field.path.starts_with(&usual));
+        fields.extend(keyed(&kind));
+    }
+    fields
+}
+
+fn keyed(block: &Field) -> Vec<(String, Field)> {
+    block.children().into_iter().map(|field| (field.key().to_owned(), field)).collect()
 }
 
 impl Entry {
     fn read_object(
         &mut self,
-        fields: &[Field],
+        fields: &[(String, Field)],
         object: &Value,
         example: &[u32],
     ) -> Result<(), LocateError> {
-        for (key, value) in object.as_object().into_iter().flatten() {
-            let loosely = |field: &&Field| {
-                field.path.key().eq_ignore_ascii_case(key.trim().trim_start_matches('@'))
+        for (key, value) in object.as_object().into_iter().flatten().filter(|(key, _)| *key != KIND)
+        {
+            let exactly = fields.iter().find(|(known, _)| known == key);
+            let loosely = || {
+                fields.iter().find(|(known, _)| {
+                    known.eq_ignore_ascii_case(key.trim().trim_start_matches('@'))
+                })
             };
-            let Some(field) = fields
-                .iter()
-                .find(|field| field.key() == key)
-                .or_else(|| fields.iter().find(loosely))
-            else {
-                let known = fields.iter().map(Field::key).collect::<Vec<_>>().join(", ");
+            let Some((_, field)) = exactly.or_else(loosely) else {
+                let known =
+                    fields.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>().join(", ");
                 return Err(LocateError::UnknownField {
                     entry: self.name.clone(),
                     field: key.clone(),
@@ -100,7 +113,7 @@ impl Entry {
         let text = match item {
             Value::Null => return Ok(()),
             Value::Object(_) if field.is_block() => {
-                return self.read_object(&field.children(), item, &example);
+                return self.read_object(&keyed(field), item, &example);
             }
             Value::Object(_) | Value::Array(_) => return Err(self.wrong_shape(field, "text")),
             Value::String(text) => text.clone(),

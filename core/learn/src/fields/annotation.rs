@@ -30,10 +30,12 @@ pub(super) fn common_label<'p>(task: &Task<'_, 'p>, values: &[Placed<'_, 'p>]) -
     let is_in = |scope: &&crate::lesson::Scope| {
         scope.region.page().text_map().text_of(scope.region).contains(&label.text)
     };
+    // A lone small word, as in "from $80", may well be missing before a value.
+    let is_a_name = label.text.contains(' ') || !label.text.starts_with(char::is_lowercase);
     let recurs =
         || spread(task.scopes, 12).filter(is_in).count() * 2 > task.scopes.len().clamp(2, 12);
     (labels.all(|other| other.is_some_and(|other| other.text == label.text))
-        && (label.is_evident || recurs()))
+        && (label.is_evident || label.leads_in && is_a_name && recurs()))
     .then_some(label)
 }
 
@@ -54,7 +56,10 @@ pub(super) fn proposed<'p>(test: &Test<'_, '_, 'p>, plain: Ranked<'p>) -> Ranked
         .only_path()
         .and_then(|path| Some(path.strip_prefix("after('")?.split_once('\'')?.0));
     // With no other record to confirm it, only an unmistakable label may become a condition.
-    let common = test.label.as_ref().filter(|label| !test.is_alone() || label.text.ends_with(':'));
+    let common = test
+        .label
+        .as_ref()
+        .filter(|label| !test.is_alone() || label.text.ends_with(':') && !test.repeats());
     let Some(label) =
         in_path.or(common.map(|label| label.text.as_str())).filter(|_| test.picked_label.is_none())
     else {

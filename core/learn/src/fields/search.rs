@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::{BinaryHeap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use wrapsmith_page::Node;
 use wrapsmith_script::{Found, RuleBody};
 
 use super::Task;
@@ -20,8 +21,11 @@ use crate::vocabulary::Vocabulary;
 
 /// Rules this near the winner are its rivals.
 pub(super) const RIVALRY: f32 = 0.8;
+const NEEDLESS_CUT: f32 = 3.0;
 const MOST_PATHS: usize = 900;
 const MOST_TRIALS: usize = 1500;
+/// The search ends after this many trials that do not better a rule which meets the marks.
+const PATIENCE: usize = 140;
 const MOST_CUT_PATHS: usize = 8;
 const MOST_ALTERNATIVES: usize = 3;
 
@@ -82,9 +86,19 @@ fn rank<'p>(test: &Test<'_, '_, 'p>) -> Vec<Ranked<'p>> {
     let marked_scopes: Vec<Scope> = marked.iter().map(|at| test.scopes[*at]).collect();
     let (mut ranked, mut seen, mut least, mut cut_paths) =
         (Vec::new(), HashSet::new(), f32::INFINITY, 0);
-    for _ in 0..MOST_TRIALS {
-        let Some(next) = queue.pop().filter(|next| next.cost() < least + RIVALRY) else { break };
-        let candidate = Candidate::new(test, &next.path, &next.filter);
+    let (mut has_whole, mut last_trial) = (false, MOST_TRIALS);
+    for trial in 0..MOST_TRIALS {
+        let Some(next) =
+            queue.pop().filter(|next| next.cost() < least + RIVALRY && trial < last_trial)
+        else {
+            break;
+        };
+        // Where whole texts meet the marks, a cut could only win by trimming values to look alike.
+        let surcharge = if has_whole && !next.filter.text.is_empty() { NEEDLESS_CUT } else { 0.0 };
+        if next.cost() + surcharge >= least + RIVALRY {
+            continue;
+        }
+        let candidate = Candidate::new(test, &next.path, &next.filter.clone().dearer(surcharge));
         let Ok(rule) = RuleBody::parse(&candidate.body()) else { continue };
         let on_marked = values_in(&rule, &marked_scopes);
         let marks = || marked.iter().zip(&on_marked);
@@ -113,9 +127,13 @@ fn rank<'p>(test: &Test<'_, '_, 'p>) -> Vec<Ranked<'p>> {
             );
         }
         if can_win {
-            let trial = Ranked::of(test, candidate, rule, values);
-            least = least.min(trial.total());
-            ranked.push(trial);
+            let tried = Ranked::of(test, candidate, rule, values);
+            if missed == 0 && tried.total() < least {
+                last_trial = trial + PATIENCE;
+            }
+            least = least.min(tried.total());
+            has_whole |= missed == 0 && next.filter.text.is_empty();
+            ranked.push(tried);
         }
     }
     ranked.sort_by(|a, b| a.total().total_cmp(&b.total()));
@@ -146,7 +164,7 @@ fn proposals<'p>(test: &Test<'_, '_, 'p>) -> Vec<Proposal> {
         for (place, cost) in places(test.task, scope, mark) {
             let hints = Hints {
                 vocabulary: Vocabulary::of(test.task.field),
-                cues: cues(&place),
+                cues: if test.repeats() { Vec::new() } else { cues(&place) },
                 repeats: test.repeats(),
                 is_alone: test.is_alone(),
             };
@@ -169,8 +187,39 @@ fn places<'p>(task: &Task<'_, 'p>, scope: Scope<'p>, mark: &Shown<'p>) -> Vec<(P
     let above = all.iter().rfind(|place| place.is_visible() && place.shown.end <= start);
     let inside: Vec<&Place> = all.iter().filter(|place| place.is_in(scope.region)).collect();
     let above = above.filter(|_| !inside.iter().any(|place| place.is_visible()));
-    let cost =
-        |place: &Place| if scope.is_page() { 1.2 * furniture_around(place.node) } else { 0.0 };
+    let is_companion = |other: &&Shown<'p>| {
+        (other.page, other.example, other.kind) == (mark.page, mark.example, mark.kind)
+            && other.field != mark.field
+    };
+    let companions: Vec<Node> = task
+        .lesson
+        .marks
+        .iter()
+        .filter(|_| scope.is_page())
+        .filter(is_companion)
+        .map(|other| other.place.node)
+        .collect();
+    // Of two copies, the one among the record's other values is the record's own.
+    let reach = |place: &Place<'p>| {
+        let size = |other: &Node<'p>| {
+            (place.node.page().text_map().range(place.node.common_ancestor(*other).region()).len()
+                as f32)
+                .ln_1p()
+        };
+        companions.iter().map(size).sum::<f32>() / companions.len().max(1) as f32
+    };
+    let least_reach = inside
+        .iter()
+        .filter(|place| place.span.is_none())
+        .map(|place| reach(place))
+        .fold(f32::INFINITY, f32::min);
+    let cost = |place: &Place<'p>| match scope.is_page() {
+        true => {
+            1.2 * furniture_around(place.node)
+                + (0.5 * (reach(place) - least_reach)).clamp(0.0, 0.5)
+        }
+        false => 0.0,
+    };
     let mut places: Vec<(Place, f32)> =
         inside.into_iter().chain(above).map(|place| (place.clone(), cost(place))).collect();
     let rank = |(place, cost): &(Place, f32)| {
@@ -223,6 +272,11 @@ fn narrowed<'p>(test: &Test<'_, '_, 'p>, wide: &Ranked<'p>) -> Option<Ranked<'p>
             let worth = match () {
                 () if test.is_rejected(at, found, index) => f32::NEG_INFINITY,
                 () if test.wanted[at].iter().any(|mark| mark.is(value)) => f32::INFINITY,
+                () if test.repeats()
+                    && test.ends(at, found).is_some_and(|ends| ends.doubt(index) > 0.0) =>
+                {
+                    -0.3
+                }
                 () if test.repeats() => test.item_worth(test.scopes[at], region),
                 () => 0.6 - test.looks.oddness(&value.text).min(0.55),
             };

@@ -35,6 +35,25 @@ pub(super) struct Test<'t, 'l, 'p> {
     pub kin: OnceCell<Vec<Vec<Node<'p>>>>,
 }
 
+/// The first and the last of a list's items that an example gives. People start at the top, and
+/// one who skips items does so to show the end.
+pub(super) struct Ends {
+    pub first: usize,
+    pub last: usize,
+    finality: f32,
+}
+
+impl Ends {
+    /// From 0 to 1: how much the item's position speaks against it.
+    pub fn doubt(&self, index: usize) -> f32 {
+        match index {
+            _ if index < self.first => 1.0,
+            _ if index > self.last => self.finality,
+            _ => 0.0,
+        }
+    }
+}
+
 /// The outermost element that holds no other text than this node, short of the scope's own.
 pub(super) fn item_of<'p>(node: Node<'p>, scope: Region<'p>) -> Node<'p> {
     let map = node.page().text_map();
@@ -152,6 +171,21 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
             .zip(values)
             .find_map(|(scope, found)| Some((scope, found.first()?.region?)));
         first.is_some_and(|(scope, region)| !scope.region.contains(region.first()))
+    }
+
+    /// For a list that was taught by an example, not by clicks.
+    pub fn ends(&self, at: usize, found: &[Found<'p>]) -> Option<Ends> {
+        let marks = Some(&self.wanted[at])
+            .filter(|marks| self.repeats() && marks.iter().all(|mark| !mark.is_click()))?;
+        let first = found.iter().position(|value| marks.iter().any(|mark| mark.is(value)))?;
+        let last =
+            marks.iter().filter_map(|mark| found.iter().position(|value| mark.is(value))).max()?;
+        let finality = match marks.len() {
+            marked if last - first >= marked || marked > 3 => 1.0,
+            3 => 0.3,
+            _ => 0.0,
+        };
+        Some(Ends { first, last, finality })
     }
 
     /// From -1 to 1: how much an unmarked item of a list belongs with the marked ones.

@@ -213,7 +213,9 @@ impl<'a, 'p> Descent<'a, 'p> {
             let rest = self.children(numbered + 1..end, |_| false);
             for step in &self.positioned[numbered] {
                 ways.push(self.children(from..numbered, |_| false).then(&child(step)).then(&rest));
-                ways.push(anywhere(step).then(&rest).dearer(0.4));
+                ways.extend(
+                    (from > 0 || !self.from_page).then(|| anywhere(step).then(&rest).dearer(0.4)),
+                );
             }
         }
         ways

@@ -10,13 +10,26 @@ pub(super) fn propose(target: &Target<'_, '_>) -> Vec<Proposal> {
     else {
         return Vec::new();
     };
+    if !target.place.is_visible() && !label.is_evident {
+        return Vec::new();
+    }
     let Some(beside) =
         target.record.after(&label.text).into_iter().find(|it| target.place.is_in(*it))
     else {
         return Vec::new();
     };
     let affinity = target.hints.vocabulary.affinity(&label.text);
-    let cost = if label.is_evident { 0.55 - 0.25 * affinity } else { 1.2 - 0.8 * affinity };
+    let doubt = match (label.text.ends_with([':', '：']), label.is_evident, label.leads_in) {
+        (true, ..) => 0.55,
+        (_, true, _) => 0.95,
+        (.., true) => 1.2,
+        _ => 1.6,
+    };
+    // Many words are more likely content than a label, and a list's label may be a sub-heading.
+    let wordiness = 0.3 * label.text.matches(' ').count().saturating_sub(1) as f32;
+    let cost = doubt * (1.0 - 0.6 * affinity)
+        + wordiness
+        + if target.hints.repeats && target.hints.is_alone { 0.4 } else { 0.0 };
     let quoted = literal(&label.text);
     let mut starts = vec![Proposal::new(format!("after({quoted})"), cost)];
     // The same words may stand elsewhere on the page.

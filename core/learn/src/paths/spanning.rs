@@ -30,7 +30,8 @@ fn lines(target: &Target<'_, '_>) -> Vec<Proposal> {
             if target.hints.is_alone { 1.3 } else { 0.6 },
         )];
         picks.extend((at + 1 == lines.len()).then(|| Proposal::new("[last()]", 0.75)));
-        picks.extend(target.hints.repeats.then(|| Proposal::new("", 0.5)));
+        let has_breaks = block.children().any(|child| child.first().name() == "br");
+        picks.extend((target.hints.repeats && has_breaks).then(|| Proposal::new("", 0.5)));
         let ways = match block.as_node().filter(|_| block != target.record) {
             Some(node) => cheapest(descents(target.record, node, target.hints), 8),
             None => vec![Proposal::new("", 0.5)],

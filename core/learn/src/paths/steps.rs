@@ -10,6 +10,9 @@ use crate::names::{Naming, naming, steady_part, words};
 /// Attributes that exist to say what an element is.
 const NAMING_ATTRIBUTES: &[&str] =
     &["itemprop", "property", "name", "rel", "role", "headers", "aria-label", "itemtype"];
+/// A `data-` attribute with one of these words names its element; others hold its data.
+const NAMING_WORDS: &[&str] =
+    &["test", "testid", "qa", "cy", "component", "field", "label", "th", "role"];
 const LONGEST_NAME: usize = 48;
 const LONGEST_CUED_TEXT: usize = 160;
 
@@ -39,7 +42,7 @@ pub(crate) fn named(node: Node<'_>, hints: &Hints) -> Vec<Proposal> {
 pub(crate) fn predicates(node: Node<'_>, hints: &Hints) -> Vec<Proposal> {
     let mut found = cued(node, hints);
     if node.kind() == NodeKind::Element {
-        found.extend(by_class(node, hints));
+        found.extend(by_class(node, hints).chain(by_sole_class(node, hints)));
         found.extend(node.attributes().filter_map(|attribute| by_attribute(attribute, hints)));
         found.extend(by_link(node));
         let headings =
@@ -91,14 +94,27 @@ fn by_class<'a>(node: Node<'a>, hints: &'a Hints) -> impl Iterator<Item = Propos
     })
 }
 
+/// Tells `class="list"` from `class="list special"`.
+fn by_sole_class(node: Node<'_>, hints: &Hints) -> Option<Proposal> {
+    let class = node
+        .attribute("class")
+        .filter(|class| !class.is_empty() && !class.contains(char::is_whitespace))?;
+    Some(Proposal::new(format!("@class={}", literal(class)), name_cost(class, hints)? + 0.45))
+}
+
 fn by_attribute(attribute: Node<'_>, hints: &Hints) -> Option<Proposal> {
     let (name, value) = (attribute.name(), attribute.value());
     let extra = match name {
         "itemprop" | "property" => -0.15,
         "id" => -0.05,
         _ if NAMING_ATTRIBUTES.contains(&name) => 0.2,
-        _ if name.starts_with("data-") && !attribute.is_link() => 0.3,
-        _ => return None,
+        _ if !name.starts_with("data-") || attribute.is_link() => return None,
+        _ if words(name).any(|word| NAMING_WORDS.contains(&word))
+            || hints.vocabulary.affinity(value) > 0.0 =>
+        {
+            0.3
+        }
+        _ => 1.3,
     };
     let is_word = value.contains(char::is_alphabetic) && !matches!(value, "true" | "false");
     if !is_word || attribute.node_test().contains('*') || echoes_content(attribute) {
@@ -148,7 +164,9 @@ fn cued(node: Node<'_>, hints: &Hints) -> Vec<Proposal> {
         let cost = 1.4 - 0.7 * hints.vocabulary.affinity(cue) - 0.3 * f32::from(cue.ends_with(':'));
         Proposal::new(format!("contains(., {})", literal(cue)), cost)
     };
-    let is_short = text.len() <= LONGEST_CUED_TEXT || node.kind() == NodeKind::Text;
+    // Every `div` around this one holds the words too.
+    let nests = hints.is_alone && node.name() == "div";
+    let is_short = text.len() <= LONGEST_CUED_TEXT && !nests || node.kind() == NodeKind::Text;
     hints.cues.iter().filter(|cue| is_short && text.contains(cue.as_str())).map(by_cue).collect()
 }
 

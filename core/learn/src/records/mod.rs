@@ -10,6 +10,7 @@ use wrapsmith_schema::Field;
 use wrapsmith_script::XPath;
 
 use crate::blocks::{BlockRule, Learner, Member};
+
 use crate::lesson::{Placed, Scope};
 use crate::outcome::Verdict;
 use crate::paths::MOST_ROWS;
@@ -91,21 +92,40 @@ impl<'p> Block<'_, '_, 'p> {
     fn best_reading(&self) -> Option<Reading<'p>> {
         let may_be_single = self.depth == 0 && !self.teaching.shows_several();
         let mut best: Option<Reading> = None;
-        let shapes =
-            shapes::propose(self).into_iter().filter(|shape| !may_be_single || shape.is_a_list());
+        let shapes = shapes::propose(self)
+            .into_iter()
+            .filter(|shape| !may_be_single || shape.may_be_a_list(self));
         for shape in shapes.take(MOST_SHAPES) {
             if best.as_ref().is_some_and(|best| shape.promise() * 1.15 < best.score) {
                 break;
             }
-            let reading = self
-                .read(&shape)
-                .filter(|it| !may_be_single || it.support > self.scopes.len() as f32);
+            let reading = self.read(&shape).filter(|it| !may_be_single || self.is_a_list(it));
             best = [best, reading]
                 .into_iter()
                 .flatten()
                 .reduce(|best, next| if next.score > best.score { next } else { best });
         }
         best
+    }
+
+    /// Whether a reading is strong enough to stand when the marks show only one record: most of the
+    /// others must have all of that one's fields.
+    fn is_a_list(&self, reading: &Reading<'p>) -> bool {
+        let BlockRule { records, members, .. } = &reading.rule;
+        let rules = || members.iter().filter_map(Member::as_field);
+
+        let is_full = |at: &usize| {
+            let lacking = rules().filter(|rule| rule.values[*at].is_empty());
+            lacking
+                .map(|rule| if rule.field.is_optional() && !rule.field.repeats() { 1 } else { 3 })
+                .sum::<usize>()
+                < 3
+        };
+        let full = (0..records.len()).filter(is_full).count();
+        reading.support > self.scopes.len() as f32 + 0.3
+            && full > self.scopes.len()
+            && full * 3 >= records.len()
+            && !rules().any(|rule| rule.is_shared && rule.field.repeats())
     }
 
     /// Learns the fields on the shape's likely records, lets the fields say which are records, and

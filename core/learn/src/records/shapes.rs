@@ -42,19 +42,57 @@ pub(super) struct Shape<'p> {
 impl<'p> Shape<'p> {
     /// Records that lean on much outside themselves are more likely parts of larger ones.
     pub fn discounted(&self, records: f32) -> f32 {
-        records * (self.share + 0.4).min(1.0).powi(3) - 0.3 * (1.0 - self.share)
+        records
+            * (self.share + 0.35).min(1.0).powi(3)
+            * (0.95 + 0.05 * self.share)
+            * if self.form == Form::Element { 1.0 } else { 0.96 }
     }
 
     pub fn promise(&self) -> f32 {
         self.discounted(self.likely.len() as f32)
     }
 
-    pub fn is_a_list(&self) -> bool {
-        self.share >= 0.5 && self.likely.windows(2).any(|pair| pair[0].parent == pair[1].parent)
+    /// With only one record shown. If the page's title is one of its values, the page is about it.
+    pub fn may_be_a_list(&self, block: &Block<'_, '_, 'p>) -> bool {
+        let mut marks = block.teaching.units.iter().flat_map(|unit| &unit.marks);
+        let is_title = |mark: &&Shown<'p>| {
+            mark.place.node.self_and_ancestors().any(|node| node.name() == "h1")
+        };
+        let is_outside =
+            |mark: &&Shown<'p>| self.likely.iter().all(|it| !it.region.contains(mark.place.node));
+        let has_foreign_title =
+            self.likely.len() < 5 && marks.any(|mark| is_title(&mark) && is_outside(&mark));
+        !has_foreign_title
+            && self.share >= 0.62
+            && self.likely.windows(2).any(|pair| pair[0].parent == pair[1].parent)
     }
 
     pub fn models(&self) -> impl Iterator<Item = Node<'p>> {
         spread(&self.seeds, MOST_MODELS).map(|seed| seed.region.first())
+    }
+
+    /// Whether these are the fixed parts of larger records that hold more of the marks: groups
+    /// differ in size, but each record has as many parts as the next.
+    fn is_part_of(&self, larger: &Self) -> bool {
+        let is_item = matches!(self.seeds[0].region.first().name(), "li" | "tr" | "article");
+        if larger.share <= self.share || larger.likely.len() < 2 || is_item && self.share > 0.6 {
+            return false;
+        }
+        let parts_of = |whole: &Record<'p>| {
+            let first = self.likely.partition_point(|part| {
+                (part.parent, part.region.first()) < (whole.parent, whole.region.first())
+            });
+            self.likely[first..]
+                .iter()
+                .take_while(|part| {
+                    part.parent == whole.parent && whole.region.contains(part.region.first())
+                })
+                .count()
+        };
+        let mut sizes: Vec<usize> = larger.likely.iter().map(parts_of).collect();
+        sizes.sort_unstable();
+        let usual = sizes[sizes.len() / 2];
+        usual > 1 && sizes.iter().filter(|size| **size == usual).count() * 10 >= sizes.len() * 7
     }
 
     /// Among shapes with the same records, lower for the one that a person would have boxed.
@@ -102,8 +140,15 @@ pub(super) fn propose<'p>(block: &Block<'_, '_, 'p>) -> Vec<Shape<'p>> {
         }
     }
     let fullest = by_size.values().map(|shape| shape.share).fold(0.0, f32::max);
-    let mut shapes: Vec<Shape> =
-        by_size.into_values().filter(|shape| shape.share >= 0.4 * fullest).collect();
+    let is_sound = |shape: &Shape<'p>| {
+        shape.share >= 0.45 * fullest && !by_size.values().any(|larger| shape.is_part_of(larger))
+    };
+    let sound: Vec<bool> = by_size.values().map(is_sound).collect();
+    let mut shapes: Vec<Shape> = by_size
+        .into_values()
+        .zip(sound)
+        .filter_map(|(shape, is_sound)| is_sound.then_some(shape))
+        .collect();
     shapes.sort_by(|a, b| b.promise().total_cmp(&a.promise()));
     shapes
 }
@@ -143,7 +188,11 @@ fn at_level<'p>(block: &Block<'_, '_, 'p>, anchor: &Shown<'p>, level: Node<'p>) 
         shapes.extend(elements(block, seeds().collect()));
     }
     let followers = followers(units, &starts, level);
-    if !followers.is_empty() {
+    let is_row_of_records = || {
+        seeds().filter(|seed| seed.region.first().parent() == level.parent()).count() > 1
+            && !units[0].is_click()
+    };
+    if !followers.is_empty() && (!level.is_cell() || is_row_of_records()) {
         // A click on a follower's like was taken for a start; only the anchor's field says where runs start.
         let is_start = |unit: &&Unit| !unit.is_click() || unit.marks[0].field == anchor.field;
         let starts = units.iter().zip(&starts).filter(|(unit, _)| is_start(unit));
@@ -382,8 +431,12 @@ fn shape<'p>(
             if !is_inside && !teaching.is_single(mark) {
                 return None;
             }
-            inside += if is_inside { mark.weight() } else { 0.0 };
-            all += mark.weight();
+            // What records share is a heading above them, hardly ever something after them.
+            let trails = !is_inside && mark.place.node > home.region.first();
+            let weight = mark.weight()
+                / unit.marks.iter().filter(|other| other.field == mark.field).count() as f32;
+            inside += if is_inside { weight } else { 0.0 };
+            all += if trails { 4.0 * weight } else { weight };
         }
     }
     teaching.fit(homes.into_iter()).then_some(Shape {

@@ -10,6 +10,7 @@ use super::{Block, Record};
 use crate::blocks::Member;
 use crate::kinship::{Build, least_strangeness};
 use crate::lesson::Scope;
+use crate::names::{Naming, naming};
 use crate::outcome::{Doubt, Verdict, quoted};
 use crate::paths::Proposal;
 
@@ -145,7 +146,14 @@ impl<'j, 'a, 'l, 'p> Judge<'j, 'a, 'l, 'p> {
         }
         let fit = if reading.weight > 0.0 { reading.fit / reading.weight } else { 1.0 };
         let strangeness = least_strangeness(selected.region.first(), self.shape.models());
-        (2.6 * (fit - 0.62) + 0.6 * (likeness - 0.85) - 1.5 * strangeness.powi(2)).clamp(-1.0, 1.0)
+        let worth =
+            (2.6 * (fit - 0.62) + 0.6 * (likeness - 0.85) - 1.3 * strangeness).clamp(-1.0, 1.0);
+        // What the page itself calls a record is one. If it lacks a value, the run must say so.
+        let is_named_so = strangeness == 0.0
+            && likeness > 0.6
+            && self.shape.form == Form::Element
+            && is_meaningfully_named(selected.region);
+        if is_named_so && fit > 0.1 { worth.max(0.2) } else { worth }
     }
 
     /// The sound records less the unsound ones, and how sure the selection is.
@@ -196,10 +204,17 @@ impl<'j, 'a, 'l, 'p> Judge<'j, 'a, 'l, 'p> {
                 });
             }
         }
-        let support =
-            worths.iter().filter(|worth| **worth != EMPTY).map(|worth| worth.signum()).sum();
+        let support = worths
+            .iter()
+            .filter(|worth| **worth != EMPTY)
+            .map(|worth| (2.0 * worth - 0.4).clamp(-1.0, 1.0))
+            .sum();
         (support, Verdict::new(doubt, 0.0, unmet))
     }
+}
+
+fn is_meaningfully_named(region: Region<'_>) -> bool {
+    region.first().classes().any(|class| naming(class) == Naming::Meaningful)
 }
 
 fn read<'j, 'p>(members: &'j [Member<'p>], scopes: &[Scope<'p>], readings: &mut [Reading<'j>]) {
@@ -209,10 +224,12 @@ fn read<'j, 'p>(members: &'j [Member<'p>], scopes: &[Scope<'p>], readings: &mut 
                 for (found, reading) in rule.values_in(scopes).into_iter().zip(readings.iter_mut())
                 {
                     let (fit, weight) = match found.first() {
-                        _ if rule.is_shared => (0.0, 0.0),
+                        Some(value) if rule.is_shared => {
+                            (0.0, rule.looks.oddness(&value.text).powi(2))
+                        }
                         Some(value) => (1.0 - rule.looks.oddness(&value.text), 1.0),
                         None if rule.field.is_optional() => (0.5, 0.3),
-                        None => (0.0, 1.0),
+                        None => (-0.5, 1.0),
                     };
                     reading.fit += fit * weight;
                     reading.weight += weight;

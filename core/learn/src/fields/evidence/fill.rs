@@ -16,7 +16,7 @@ pub(super) fn ambiguous<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32
         !test.repeats() && found.iter().any(|value| value.text != found[0].text)
     };
     let share = values.iter().filter(differ).count() as f32 / values.len() as f32;
-    share * if test.is_alone() { 1.3 } else { 0.75 }
+    share * if test.is_alone() || test.is_shared(values) { 1.3 } else { 0.75 }
 }
 
 /// Of the headings that records share, each record's own is the nearest. A rule that skips it finds fewer.

@@ -41,21 +41,34 @@ pub(super) fn odd_remainders<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -
         let examples: Vec<&str> =
             marked.filter_map(|(sides, _)| Some(sides.as_ref()?[side].as_str())).collect();
         let looks = Looks::of(&examples, false);
-        let oddness =
-            all.iter().flatten().map(|sides| (looks.oddness(&sides[side]) - NATURAL).max(0.0));
+        let edge = |text: &str| {
+            let c = if side == 0 { text.chars().next_back() } else { text.chars().next() };
+            c.map(|c| if c.is_alphanumeric() { 'a' } else { c })
+        };
+        let has_new_edge = |text: &str| {
+            !text.is_empty() && examples.iter().all(|example| edge(example) != edge(text))
+        };
+        let oddness = |text: &str| {
+            (looks.oddness(text) - NATURAL).max(0.0) + 0.6 * f32::from(has_new_edge(text))
+        };
+        let oddness = all.iter().flatten().map(|sides| oddness(&sides[side]));
         if examples.is_empty() { 0.0 } else { oddness.sum() }
     };
-    0.6 * weigh(of_side(0) + of_side(1), values.len())
+    1.0 * weigh(of_side(0) + of_side(1), values.len())
 }
 
 /// The marked values have a label; one without it has slid in from a neighbour.
 pub(super) fn unlabelled<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
     let Some(label) = &test.label else { return 0.0 };
-    let lacks_it = |(_, value): &(_, &Found)| {
-        value.region.is_some_and(|region| !region.is_labelled(&label.text))
-    };
+    let lacks_it =
+        |value: &&Found| value.region.is_some_and(|region| !region.is_labelled(&label.text));
     let weight = if test.task.field.is_optional() { 1.6 } else { 0.5 };
-    weight * weigh(firsts(test, values).filter(lacks_it).count() as f32, values.len())
+    let unmarked = values.iter().zip(&test.wanted).filter(|(_, marks)| marks.is_empty());
+    weight
+        * weigh(
+            unmarked.filter_map(|(found, _)| found.first()).filter(lacks_it).count() as f32,
+            values.len(),
+        )
 }
 
 /// A value that another field reads too has slid into this one's place.

@@ -44,38 +44,17 @@ pub(super) fn repeated<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 
     }
 }
 
-/// Where the first and last found items that were marked are, if an example names the list's ends.
-fn ends<'p>(test: &Test<'_, '_, 'p>, at: usize, found: &[Found<'p>]) -> Option<(usize, usize)> {
-    let marks = &test.wanted[at];
-    let position = |mark: &&crate::lesson::Shown<'p>| found.iter().position(|value| mark.is(value));
-    let last = marks.last().and_then(|mark| found.iter().rposition(|value| mark.is(value)));
-    (test.repeats() && marks.iter().all(|mark| !mark.is_click()))
-        .then(|| marks.first().and_then(position).zip(last))?
-}
-
-/// People give a list's first items, and often its last. Another list before or after is suspect.
+/// Items before the first example or after the last are suspect, above all those of another list.
 pub(super) fn beyond_the_marks<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
     let in_scope = |(at, found): (usize, &Vec<Found<'p>>)| {
-        let Some((first, last)) = ends(test, at, found).filter(|(first, last)| first <= last)
-        else {
-            return 0.0;
-        };
+        let Some(ends) = test.ends(at, found) else { return 0.0 };
         let list_of =
-            |value: &Found<'p>| item_of(value.region?.first(), test.scopes[at].region).parent();
-        let elsewhere = |items: &[Found<'p>], edge: usize| {
-            let count = |value| if list_of(value) == list_of(&found[edge]) { 0.15 } else { 1.0 };
-            items.iter().map(count).sum::<f32>().ln_1p()
+            |index: usize| item_of(found[index].region?.first(), test.scopes[at].region).parent();
+        let doubt = |index: usize| {
+            let is_same_list = list_of(index) == list_of(index.clamp(ends.first, ends.last));
+            ends.doubt(index) * if is_same_list { 0.6 } else { 1.0 }
         };
-        let marked = test.wanted[at].len();
-        let names_the_last = if last - first >= marked || marked > 3 {
-            1.5
-        } else if marked == 3 {
-            0.6
-        } else {
-            0.0
-        };
-        1.2 * elsewhere(&found[..first], first)
-            + names_the_last * elsewhere(&found[last + 1..], last)
+        1.5 * (0..found.len()).map(doubt).sum::<f32>().ln_1p()
     };
     values.iter().enumerate().map(in_scope).sum()
 }
