@@ -23,7 +23,7 @@ lint: lint-python
 	@.ci/install-packages $(LINT_PACKAGES)
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
-	$(if $(wildcard assets/view/package.json),cd assets/view && npm ci --no-audit --no-fund && npm run lint)
+	cd assets/view && npm ci --no-audit --no-fund && npm run lint
 
 lint-python: $(VENV)/installed
 	$(VENV)/bin/ruff check --no-cache

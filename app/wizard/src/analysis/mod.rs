@@ -1,0 +1,115 @@
+//! One run of the script on one sample, in the shapes that the panels and the view show.
+
+mod outlines;
+mod table;
+mod xml;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use wrapsmith_engine::{Finding, Preview, Project};
+use wrapsmith_page::{Page, Region};
+use wrapsmith_schema::{FieldPath, Format};
+use wrapsmith_script::{Event, Trace, TraceStep};
+
+use crate::fields::Fields;
+use crate::view::Outline;
+use table::Table;
+use xml::Xml;
+
+#[derive(Default)]
+pub struct Analysis {
+    /// The revision of the project and the index of the sample.
+    pub subject: Option<(u64, usize)>,
+    /// Why the script cannot run, with its line.
+    pub script_fault: Option<String>,
+    pub trace: Trace,
+    pub records: usize,
+    pub findings: Vec<Finding>,
+    pub xml: Xml,
+    pub table: Table,
+    pub outlines: Arc<[Outline]>,
+    script: String,
+    /// How many values or elements each field that has a rule gave.
+    counts: HashMap<FieldPath, usize>,
+    /// The steps, in order, whose value the author clicked.
+    clicked: Vec<usize>,
+}
+
+impl Analysis {
+    pub fn new(project: &Project, sample: usize) -> Self {
+        let Ok(Preview { extraction, trace }) = project.preview(sample) else {
+            let script_fault = project.check_script().err().map(|error| error.to_string());
+            return Self { script_fault, ..Self::default() };
+        };
+        let (schema, script) = (project.schema(), project.script());
+        let fields = Fields::new(schema);
+        let leaves = fields.leaves().map(|row| row.field.path.clone());
+        let columns = leaves.filter(|path| script.rule(path).is_some()).collect();
+        let mut analysis = Self {
+            records: extraction.records,
+            findings: extraction.findings,
+            xml: Xml::new(schema.render(&extraction.root, Format::Xml), &trace),
+            table: Table::new(&fields.record, columns, &trace),
+            script: script.source().into(),
+            counts: counts(script.fields(), &trace),
+            trace,
+            ..Self::default()
+        };
+        analysis.outline(&project.samples()[sample], &fields);
+        analysis
+    }
+
+    /// Whether no field has a rule yet.
+    pub fn is_empty(&self) -> bool {
+        self.table.columns.is_empty()
+    }
+
+    /// `None` for a field without a rule.
+    pub fn count(&self, field: &FieldPath) -> Option<usize> {
+        self.counts.get(field).copied().filter(|_| !self.is_empty())
+    }
+
+    pub fn is_clicked(&self, step: usize) -> bool {
+        self.clicked.binary_search(&step).is_ok()
+    }
+
+    pub fn value_of(&self, step: usize) -> Option<&str> {
+        match &self.trace.steps[step].event {
+            Event::Value { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Where a step found its value, or the record that it entered.
+    pub fn region_of<'p>(&self, page: &'p Page, step: usize) -> Option<Region<'p>> {
+        match self.trace.steps[step].event {
+            Event::Enter { region, .. } | Event::Value { region: Some(region), .. } => {
+                page.region(region)
+            }
+            _ => None,
+        }
+    }
+
+    /// The line on which a step starts: what stands before the part that ran, that part, and the rest.
+    pub fn script_line(&self, step: &TraceStep) -> (&str, &str, &str) {
+        let (before, rest) = self.script.split_at(step.span.start);
+        let line = rest.lines().next().unwrap_or_default();
+        let (ran, after) = line.split_at(step.span.len().min(line.len()));
+        (before.rsplit('\n').next().unwrap_or_default(), ran, after)
+    }
+}
+
+fn counts(fields: Vec<FieldPath>, trace: &Trace) -> HashMap<FieldPath, usize> {
+    let mut counts: HashMap<_, _> = fields.into_iter().map(|field| (field, 0)).collect();
+    for step in trace.steps.iter().filter(|step| gives_output(step)) {
+        if let Some(count) = counts.get_mut(&step.field) {
+            *count += 1;
+        }
+    }
+    counts
+}
+
+fn gives_output(step: &TraceStep) -> bool {
+    matches!(step.event, Event::Value { .. } | Event::Enter { kept: true, .. })
+}

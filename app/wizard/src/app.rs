@@ -1,0 +1,129 @@
+//! Joins the state, the panels, the view and the threads that do the work.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use egui::{Context, Key, ViewportCommand};
+
+use crate::mirror::Mirror;
+use crate::state::{Command, Effect, State};
+use crate::ui::Panels;
+use crate::view::{Instruction, Report, Stage};
+
+pub struct Wizard {
+    state: State,
+    panels: Panels,
+    stage: Stage,
+    mirror: Option<Mirror>,
+    results: (Sender<Command>, Receiver<Command>),
+    title: String,
+    may_close: bool,
+}
+
+impl Wizard {
+    pub fn new(state: State, stage: Stage, mirror: Option<Mirror>) -> Self {
+        let (panels, results) = (Panels::default(), channel());
+        Self { state, panels, stage, mirror, results, title: String::new(), may_close: false }
+    }
+
+    fn carry_out_effects(&mut self, context: &Context) {
+        for effect in self.state.take_effects() {
+            match effect {
+                Effect::Run(job) => {
+                    let (results, context) = (self.results.0.clone(), context.clone());
+                    std::thread::spawn(move || {
+                        // Nobody listens once the window has closed.
+                        _ = results.send(job());
+                        context.request_repaint();
+                    });
+                }
+                Effect::Copy(text) => context.copy_text(text),
+                Effect::Quit => {
+                    self.may_close = true;
+                    context.send_viewport_cmd(ViewportCommand::Close);
+                }
+            }
+        }
+    }
+
+    fn hear_view(&mut self, context: &Context) {
+        for report in self.stage.reports() {
+            match report {
+                Report::Shown if self.mirror.is_some() => {
+                    self.stage.view.send(&Instruction::Survey)
+                }
+                Report::Shown => {}
+                Report::Hovered { node } => self.state.apply(Command::Hover(Some(node))),
+                Report::Left => self.state.apply(Command::Hover(None)),
+                Report::Picked(pick) => {
+                    // egui does not see a click on the page, which should end typing like any other.
+                    context.memory_mut(|memory| memory.stop_text_input());
+                    self.state.apply(Command::Pick(pick));
+                    context.request_repaint();
+                }
+                Report::Surveyed(survey) => {
+                    if let Some(mirror) = &mut self.mirror {
+                        mirror.set_survey(survey);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The view has no keyboard of its own.
+    fn scroll_by_keys(&mut self, context: &Context) {
+        for (key, pages) in [(Key::PageDown, 1.0), (Key::PageUp, -1.0)] {
+            if !context.text_edit_focused() && context.input(|input| input.key_pressed(key)) {
+                self.stage.view.send(&Instruction::Scroll { pages });
+            }
+        }
+    }
+}
+
+impl eframe::App for Wizard {
+    fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
+        while let Ok(command) = self.results.1.try_recv() {
+            self.state.apply(command);
+            // A panel takes a second frame to fit new contents.
+            context.request_repaint();
+        }
+        self.hear_view(context);
+        if context.input(|input| input.viewport().close_requested()) && !self.may_close {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.state.apply(Command::Quit);
+        }
+        self.carry_out_effects(context);
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        for command in self.panels.show(ui, &self.state) {
+            self.state.apply(command);
+            ui.request_repaint();
+        }
+        self.carry_out_effects(ui.ctx());
+        self.scroll_by_keys(ui.ctx());
+        if let Some(scene) = self.state.scene() {
+            self.stage.present(scene);
+        }
+        let title = self.state.title();
+        if title != self.title {
+            ui.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn output_hook(&mut self, context: &Context, output: &mut egui::FullOutput) {
+        // A click beside an open menu must reach egui, to close it.
+        let touchable = !egui::Popup::is_any_open(context);
+        self.stage.view.place(
+            output.platform_output.embedded_views.first(),
+            touchable,
+            output.pixels_per_point,
+        );
+        if let Some(mirror) = &mut self.mirror
+            && let Err(error) =
+                mirror.write(output, self.state.is_busy() || self.stage.is_loading())
+        {
+            eprintln!("warning: cannot write the mirror: {error}");
+        }
+    }
+}

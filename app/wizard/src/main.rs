@@ -1,0 +1,73 @@
+//! The Wrapsmith wizard.
+//!
+//! `state` holds everything and is changed by commands. `ui` draws it in egui panels and `view`
+//! shows the page; `app` joins them and runs the jobs that the state asks for.
+
+mod analysis;
+mod app;
+mod fields;
+mod mirror;
+mod paths;
+mod places;
+mod platform;
+mod state;
+mod theme;
+mod ui;
+mod view;
+mod words;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::mirror::Mirror;
+use crate::state::{Command, State, Target};
+use crate::view::{Stage, WebView};
+
+/// Click a wrapper together on a web page.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// A project's folder, an exported wrapper, a saved page or an address
+    #[arg(value_name = "PROJECT|PAGE|URL")]
+    target: Option<OsString>,
+
+    /// The DTD whose fields are to be filled; without one, naming your clicks makes it
+    #[arg(long, value_name = "S.dtd")]
+    schema: Option<PathBuf>,
+
+    /// Keeps FILE up to date with what the window shows and where, for tests that drive it
+    #[arg(long, value_name = "FILE", hide = true)]
+    mirror: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    let Arguments { target, schema, mirror } = Arguments::parse();
+    let mut state = State::default();
+    let targets = target.map(Target::Any).into_iter().chain(schema.map(Target::Schema));
+    state.apply(Command::Open(targets.collect()));
+    std::thread::spawn(ui::prepare_colours);
+
+    let viewport = egui::ViewportBuilder::default()
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([960.0, 560.0])
+        .with_icon(theme::icon());
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let create: eframe::AppCreator = Box::new(|creation| {
+        theme::install(&creation.egui_ctx);
+        if mirror.is_some() {
+            creation.egui_ctx.enable_accesskit();
+        }
+        let stage = Stage::new(Box::new(WebView::new(creation)?));
+        Ok(Box::new(app::Wizard::new(state, stage, mirror.map(Mirror::new))))
+    });
+    match platform::run("Wrapsmith", options, create) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

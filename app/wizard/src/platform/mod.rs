@@ -1,0 +1,7 @@
+//! What it takes to put a WebKitGTK view inside an eframe window on Linux.
+
+mod event_loop;
+mod window;
+
+pub use event_loop::run;
+pub use window::ViewWindow;

@@ -1,0 +1,100 @@
+//! Everything that can happen to the state, and everything that it can ask for in return.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use wrapsmith_engine::Proposal;
+use wrapsmith_page::NodeId;
+use wrapsmith_schema::{FieldPath, Occurs};
+
+use super::files::{Opened, Written};
+use super::learning::Analysed;
+use super::{FileAction, Refusal, Tab, Take, Target};
+use crate::paths::Notation;
+use crate::view::Pick;
+
+pub enum Command {
+    Open(Vec<Target>),
+    New,
+    Save,
+    /// Asks for the path that the action needs.
+    Ask(FileAction),
+    /// Answers that question.
+    UsePath(PathBuf),
+    /// Answers yes to a dialog that warns of a loss.
+    Proceed,
+    /// Answers a warning of unsaved work by saving first.
+    SaveAndProceed,
+    Quit,
+    /// Closes the dialog or the selection, or else stops waiting for a click.
+    Cancel,
+    /// Puts the notice away.
+    Dismiss,
+    Undo,
+    Redo,
+    ShowSample(usize),
+    RemoveSample,
+
+    /// The node under the pointer, or `None` when that leaves the page.
+    Hover(Option<NodeId>),
+    Pick(Pick),
+    /// Selects a node without the pointer.
+    Select(NodeId),
+    CopyPath(NodeId, Notation),
+    TogglePin(NodeId),
+    HideSelection,
+    ShowHidden,
+
+    /// Gives the selection to a field or, if there is none, makes the next click go to it.
+    Choose(FieldPath),
+    SkipField,
+    /// Adds a field to the DTD and chooses it.
+    AddField {
+        name: String,
+        repeats: bool,
+    },
+    SetOccurs(FieldPath, Occurs),
+    RemoveField(FieldPath),
+    /// Forgets a field's marks and its rule.
+    ClearField(FieldPath),
+    SetTake(Take),
+    /// Makes the next click the annotation of the chosen field.
+    PickLabel,
+    /// Marks the value of a step of the trace as right.
+    Confirm(usize),
+    /// Marks the value or the record of a step of the trace as wrong.
+    Reject(usize),
+    /// Takes back the marks that the selection touches.
+    Unmark,
+    ShowQuestion,
+
+    ShowTab(Tab),
+    /// Goes to a step of the trace and shows its nodes.
+    GoToStep(usize),
+    EditScript(String),
+    DiscardEdit,
+    Accept(Proposal),
+    Decline(Proposal),
+
+    // The results of jobs.
+    Analysed(Box<Analysed>),
+    Opened(u64, Vec<Result<Opened, Refusal>>),
+    Written(Result<Written, Refusal>),
+}
+
+/// Work for another thread. Its result comes back as a command.
+pub type Job = Box<dyn FnOnce() -> Command + Send>;
+
+pub enum Effect {
+    Run(Job),
+    Copy(String),
+    Quit,
+}
+
+/// Does a job's work. Even a bug in it must not cost the author's project.
+pub(super) fn guarded<T, E: ToString>(work: impl FnOnce() -> Result<T, E>) -> Result<T, Refusal> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(result) => result.map_err(|error| error.to_string()),
+        Err(_) => Err("this failed through a bug in Wrapsmith; your work is unharmed".into()),
+    }
+}

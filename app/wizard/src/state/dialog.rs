@@ -1,0 +1,104 @@
+//! Questions to the author: which path, and whether something may be lost.
+
+use std::path::{Path, PathBuf};
+
+use super::files::{OpenedProject, from_home};
+use super::{Effect, Refusal, State, Target, empty_project};
+
+pub enum Dialog {
+    Path {
+        action: FileAction,
+        suggestion: PathBuf,
+        /// Why the last answer did not work.
+        fault: Option<String>,
+        /// What saving is the first step of.
+        then: Option<Leaving>,
+    },
+    Unsaved(Leaving),
+    Replace(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileAction {
+    OpenPage,
+    OpenProject,
+    LoadSchema,
+    SaveAs,
+    Export,
+}
+
+/// A way to leave the present project.
+#[derive(Clone)]
+pub enum Leaving {
+    New,
+    Open(Box<OpenedProject>),
+    Quit,
+}
+
+impl State {
+    pub(super) fn ask(&mut self, action: FileAction, then: Option<Leaving>) {
+        let here = std::env::current_dir().unwrap_or_default();
+        let name = self.project().schema().root().name().to_owned();
+        let suggestion = match action {
+            FileAction::SaveAs => here.join(name),
+            FileAction::Export => self.exported.clone().unwrap_or_else(|| {
+                let mut file = self.folder.clone().unwrap_or_else(|| here.join(name));
+                file.add_extension("wrap");
+                file
+            }),
+            _ => here.join(""),
+        };
+        self.dialog = Some(Dialog::Path { action, suggestion, fault: None, then });
+    }
+
+    pub(super) fn use_path(&mut self, typed: &Path) -> Result<(), Refusal> {
+        let Some(Dialog::Path { action, then, .. }) = &self.dialog else { return Ok(()) };
+        let (path, then) = (from_home(typed), then.clone());
+        match action {
+            FileAction::OpenPage | FileAction::OpenProject => {
+                self.open(vec![Target::Any(path.into())])
+            }
+            FileAction::LoadSchema => self.open(vec![Target::Schema(path)]),
+            FileAction::SaveAs => self.save_in(path, then)?,
+            FileAction::Export if path.is_file() && self.exported.as_ref() != Some(&path) => {
+                self.dialog = Some(Dialog::Replace(path));
+            }
+            FileAction::Export => self.export(path)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn proceed(&mut self) -> Result<(), Refusal> {
+        match self.dialog.take() {
+            Some(Dialog::Unsaved(leaving)) => self.leave(leaving),
+            Some(Dialog::Replace(file)) => self.export(file)?,
+            other => self.dialog = other,
+        }
+        Ok(())
+    }
+
+    pub(super) fn save_and_proceed(&mut self) -> Result<(), Refusal> {
+        match self.dialog.take() {
+            Some(Dialog::Unsaved(leaving)) => self.save(Some(leaving)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn leave_for(&mut self, leaving: Leaving) {
+        if self.is_unsaved() {
+            self.dialog = Some(Dialog::Unsaved(leaving));
+        } else {
+            self.leave(leaving);
+        }
+    }
+
+    fn leave(&mut self, leaving: Leaving) {
+        match leaving {
+            Leaving::New => {
+                self.start_over(OpenedProject { project: empty_project(), folder: None })
+            }
+            Leaving::Open(opened) => self.start_over(*opened),
+            Leaving::Quit => self.effects.push(Effect::Quit),
+        }
+    }
+}

@@ -1,0 +1,293 @@
+//! All that the wizard knows, as a plain struct that [`Command`]s change. It has no window in it:
+//! slow work and the outside world are asked for as [`Effect`]s.
+
+mod advice;
+mod command;
+mod dialog;
+mod editing;
+mod files;
+mod history;
+mod learning;
+mod marking;
+mod queries;
+mod selection;
+mod take;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use wrapsmith_engine::{Lesson, Project, Proposal};
+use wrapsmith_page::{NodeId, Page};
+use wrapsmith_schema::{FieldPath, Schema};
+
+pub use command::{Command, Effect};
+pub use dialog::{Dialog, FileAction};
+pub use files::Target;
+pub use selection::Selection;
+pub use take::Take;
+
+use crate::analysis::Analysis;
+use crate::fields::Fields;
+use crate::view::{Document, Outline};
+use history::History;
+
+pub struct State {
+    history: History<Work>,
+    /// The last number given to a revision, a selection or a job.
+    serial: u64,
+    saved_revision: u64,
+    folder: Option<PathBuf>,
+    /// The file that was last exported to, which may be replaced without asking.
+    exported: Option<PathBuf>,
+    /// What was typed to open each sample, by the sample's name.
+    sources: HashMap<String, String>,
+
+    sample: usize,
+    shown: Option<(Arc<Page>, Arc<Document>)>,
+    pub fields: Fields,
+    pub analysis: Arc<Analysis>,
+
+    /// The field that the card describes.
+    pub chosen: Option<FieldPath>,
+    intent: Intent,
+    skipped: BTreeSet<FieldPath>,
+    /// What the author said that a field takes, before it has a mark to tell.
+    takes: HashMap<FieldPath, Take>,
+    pub selection: Option<Selection>,
+    hovered: Option<NodeId>,
+    is_pointer_on_page: bool,
+    pub pins: Vec<NodeId>,
+    pub hidden: Vec<NodeId>,
+
+    pub tab: Tab,
+    /// The current step of the trace.
+    pub step: Option<usize>,
+    spotlight: Arc<[Outline]>,
+    pub draft: Option<Draft>,
+    pub dialog: Option<Dialog>,
+    pub notice: Option<Notice>,
+
+    is_analysing: bool,
+    /// The job whose files are awaited, and their name.
+    opening: Option<(u64, String)>,
+    is_writing: bool,
+    effects: Vec<Effect>,
+}
+
+/// What undo turns back.
+#[derive(Clone)]
+struct Work {
+    project: Project,
+    revision: u64,
+    lesson: Arc<Lesson>,
+    due: Due,
+    /// Proposals that the author has no need to see again.
+    declined: Vec<Proposal>,
+    /// Fields that were named by the author, and become required if every record turns out to have them.
+    unsettled: Vec<FieldPath>,
+    /// Whether it holds more than what was opened.
+    is_authored: bool,
+    /// Whether this revision came of typing in the script, so that more typing joins it.
+    is_typed: bool,
+}
+
+/// What the learner has still to do for a revision.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Due {
+    Nothing,
+    /// Judge the rules and leave the script as it is.
+    Assess,
+    Relearn,
+}
+
+/// What the next click on the page is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Intent {
+    Select,
+    /// A value of the chosen field.
+    Value,
+    /// The annotation of the chosen field.
+    Label,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tab {
+    Xml,
+    Table,
+    Rules,
+    Steps,
+}
+
+/// Typed text that is no valid script yet.
+pub struct Draft {
+    text: String,
+    fault: String,
+}
+
+pub struct Notice {
+    pub tone: Tone,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tone {
+    Plain,
+    Good,
+    Warning,
+    Error,
+}
+
+/// Why a command could not be carried out, in words for the author.
+type Refusal = String;
+
+impl Work {
+    fn new(project: Project, revision: u64) -> Self {
+        Self {
+            project,
+            revision,
+            lesson: Arc::default(),
+            due: Due::Assess,
+            declined: Vec::new(),
+            unsettled: Vec::new(),
+            is_authored: false,
+            is_typed: false,
+        }
+    }
+}
+
+fn empty_project() -> Project {
+    Project::new(Schema::starter("records", "record").expect("both are XML names"))
+}
+
+impl Default for State {
+    fn default() -> Self {
+        let project = empty_project();
+        Self {
+            fields: Fields::new(project.schema()),
+            history: History::new(Work::new(project, 0)),
+            serial: 0,
+            saved_revision: 0,
+            folder: None,
+            exported: None,
+            sources: HashMap::new(),
+            sample: 0,
+            shown: None,
+            analysis: Arc::default(),
+            chosen: None,
+            intent: Intent::Select,
+            skipped: BTreeSet::new(),
+            takes: HashMap::new(),
+            selection: None,
+            hovered: None,
+            is_pointer_on_page: false,
+            pins: Vec::new(),
+            hidden: Vec::new(),
+            tab: Tab::Xml,
+            step: None,
+            spotlight: Arc::default(),
+            draft: None,
+            dialog: None,
+            notice: None,
+            is_analysing: false,
+            opening: None,
+            is_writing: false,
+            effects: Vec::new(),
+        }
+    }
+}
+
+impl State {
+    pub fn apply(&mut self, command: Command) {
+        if !matches!(command, Command::Hover(_) | Command::Analysed(_) | Command::ShowTab(_)) {
+            self.notice = None;
+        }
+        if let Err(refusal) = self.carry_out(command) {
+            self.refuse(refusal);
+        }
+        self.analyse_if_stale();
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), Refusal> {
+        match command {
+            Command::Open(targets) => self.open(targets),
+            Command::Opened(job, results) => self.take_opened(job, results)?,
+            Command::New => self.leave_for(dialog::Leaving::New),
+            Command::Quit => self.leave_for(dialog::Leaving::Quit),
+            Command::Save => self.save(None)?,
+            Command::Ask(action) => self.ask(action, None),
+            Command::UsePath(path) => self.use_path(&path)?,
+            Command::Proceed => self.proceed()?,
+            Command::SaveAndProceed => self.save_and_proceed()?,
+            Command::Written(result) => self.take_written(result)?,
+            Command::Cancel => self.cancel(),
+            Command::Dismiss => {}
+            Command::Undo => self.travel(History::undo)?,
+            Command::Redo => self.travel(History::redo)?,
+            Command::ShowSample(index) => self.show_sample(index),
+            Command::RemoveSample => self.remove_sample()?,
+
+            Command::Hover(node) => self.hover(node),
+            Command::Pick(pick) => self.pick(&pick)?,
+            Command::Select(node) => self.select_node(node),
+            Command::CopyPath(node, notation) => self.copy_path(node, notation),
+            Command::TogglePin(node) => self.toggle_pin(node),
+            Command::HideSelection => self.hide_selection(),
+            Command::ShowHidden => self.hidden.clear(),
+
+            Command::Choose(field) => self.choose(field)?,
+            Command::SkipField => self.skip_field(),
+            Command::AddField { name, repeats } => self.add_field(&name, repeats)?,
+            Command::SetOccurs(field, occurs) => self.set_occurs(&field, occurs)?,
+            Command::RemoveField(field) => self.remove_field(&field)?,
+            Command::ClearField(field) => self.clear_field(field)?,
+            Command::SetTake(take) => self.set_take(take)?,
+            Command::PickLabel => self.intent = Intent::Label,
+            Command::Confirm(step) => self.confirm(step)?,
+            Command::Reject(step) => self.reject(step)?,
+            Command::Unmark => self.unmark()?,
+            Command::ShowQuestion => self.show_question(),
+
+            Command::ShowTab(tab) => self.tab = tab,
+            Command::GoToStep(step) => self.go_to_step(step),
+            Command::EditScript(text) => self.edit_script(text),
+            Command::DiscardEdit => self.draft = None,
+            Command::Accept(proposal) => self.accept(&proposal)?,
+            Command::Decline(proposal) => self.history.present_mut().declined.push(proposal),
+            Command::Analysed(analysed) => self.take_analysis(*analysed)?,
+        }
+        Ok(())
+    }
+
+    fn cancel(&mut self) {
+        if self.dialog.take().is_none() && self.opening.take().is_none() {
+            if self.selection.is_none() {
+                self.intent = Intent::Select;
+            }
+            self.deselect();
+        }
+    }
+
+    /// A fault shows in the dialog that led to it, if that is still open.
+    fn refuse(&mut self, text: Refusal) {
+        match &mut self.dialog {
+            Some(Dialog::Path { fault, .. }) => *fault = Some(text),
+            _ => (self.dialog, self.notice) = (None, Some(Notice { tone: Tone::Error, text })),
+        }
+    }
+
+    fn tell(&mut self, text: String) {
+        self.notice = Some(Notice { tone: Tone::Good, text });
+    }
+
+    fn next_serial(&mut self) -> u64 {
+        self.serial += 1;
+        self.serial
+    }
+}

@@ -1,0 +1,153 @@
+//! Pointing at the page: the hovered node, the selection, pins, and what the spotlight is on.
+
+use std::sync::Arc;
+
+use wrapsmith_engine::Spot;
+use wrapsmith_page::{NodeId, Page};
+
+use super::{Effect, State, Take};
+use crate::paths::Notation;
+use crate::view::{Caret, Look, Outline, Pick, Place};
+use crate::{places, theme};
+
+/// A click that has not been given to a field.
+pub struct Selection {
+    pub serial: u64,
+    /// What was clicked or dragged over.
+    pub spot: Spot,
+    pub caret: Option<Caret>,
+    /// Where the click was, from the view's corner.
+    pub at: Option<[f32; 2]>,
+    /// `None` if there is nothing to take.
+    pub take: Option<Take>,
+    /// Whether the author chose `take`, which a field then does not overrule.
+    pub is_take_chosen: bool,
+    /// The steps of the trace that gave the values and records lying here.
+    pub steps: Vec<usize>,
+}
+
+impl Selection {
+    /// Where the value lies that `take` gives here.
+    pub fn source(&self, page: &Page, take: Take) -> Option<Spot> {
+        let node = take.source(page.node(self.spot.node)?)?.id();
+        Some(Spot { node, span: self.spot.span.clone().filter(|_| node == self.spot.node) })
+    }
+
+    pub fn value(&self, page: &Page) -> String {
+        let source = self.take.and_then(|take| self.source(page, take));
+        source.and_then(|spot| places::value_at(page, &spot)).unwrap_or_default()
+    }
+}
+
+impl State {
+    pub(super) fn hover(&mut self, node: Option<NodeId>) {
+        self.is_pointer_on_page = node.is_some();
+        self.hovered = node.or(self.hovered);
+    }
+
+    pub(super) fn selection_of(&mut self, pick: &Pick) -> Option<Selection> {
+        let dragged =
+            pick.caret.zip(pick.to).and_then(|(from, to)| places::dragged(self.page()?, from, to));
+        let spot = dragged.map_or(Spot { node: pick.node, span: None }, |(node, span)| Spot {
+            node: node.id(),
+            span: Some(span),
+        });
+        self.new_selection(spot, pick.caret, Some(pick.at))
+    }
+
+    fn new_selection(
+        &mut self,
+        spot: Spot,
+        caret: Option<Caret>,
+        at: Option<[f32; 2]>,
+    ) -> Option<Selection> {
+        let serial = self.next_serial();
+        let node = self.node(spot.node)?;
+        let steps = self.analysis.steps_under(node, caret);
+        Some(Selection {
+            serial,
+            spot,
+            caret,
+            at,
+            take: Take::likeliest(node),
+            is_take_chosen: false,
+            steps,
+        })
+    }
+
+    pub(super) fn select_node(&mut self, node: NodeId) {
+        if let Some(selection) = self.new_selection(Spot { node, span: None }, None, None) {
+            self.select(selection);
+        }
+    }
+
+    pub(super) fn select(&mut self, selection: Selection) {
+        let place = match selection.spot.span {
+            Some(_) => self.page().and_then(|page| places::of_spot(page, &selection.spot)),
+            None => Some(Place::Nodes([selection.spot.node; 2])),
+        };
+        self.deselect();
+        self.spotlight = place
+            .into_iter()
+            .map(|place| Outline::new(place, Look::Spotlight, theme::ACCENT))
+            .collect();
+        self.hovered = Some(selection.spot.node);
+        self.selection = Some(selection);
+    }
+
+    pub(super) fn deselect(&mut self) {
+        (self.selection, self.step, self.spotlight) = (None, None, Arc::from([]));
+    }
+
+    /// A new trace has other steps.
+    pub(super) fn look_under_selection(&mut self) {
+        if let (Some(selection), Some((page, _))) = (&mut self.selection, &self.shown) {
+            let node = page.node(selection.spot.node);
+            selection.steps = node
+                .map(|node| self.analysis.steps_under(node, selection.caret))
+                .unwrap_or_default();
+        }
+    }
+
+    pub(super) fn copy_path(&mut self, node: NodeId, notation: Notation) {
+        if let Some(path) = self.node(node).map(|node| notation.path(node)) {
+            self.tell(format!("Copied {path}"));
+            self.effects.push(Effect::Copy(path));
+        }
+    }
+
+    pub(super) fn toggle_pin(&mut self, node: NodeId) {
+        match self.pins.iter().position(|pin| *pin == node) {
+            Some(index) => _ = self.pins.remove(index),
+            None => self.pins.push(node),
+        }
+    }
+
+    pub(super) fn hide_selection(&mut self) {
+        self.hidden.extend(self.selection.as_ref().map(|selection| selection.spot.node));
+        self.deselect();
+    }
+
+    pub(super) fn go_to_step(&mut self, index: usize) {
+        self.deselect();
+        if let (Some(page), Some(step)) = (self.page(), self.analysis.trace.steps.get(index)) {
+            self.spotlight =
+                self.analysis.spotlight(page, index, self.fields.colour(&step.field)).into();
+            self.step = Some(index);
+        }
+    }
+
+    /// Scrolls to the record in question. A click there then answers it.
+    pub(super) fn show_question(&mut self) {
+        let Some(question) = self.question().cloned() else { return };
+        self.show_sample(question.page);
+        self.deselect();
+        self.await_field(question.field);
+        let place = self.page().and_then(|page| page.region(question.region)).map(places::around);
+        let outline = |place| Outline {
+            caption: Some("Is this right?".into()),
+            ..Outline::new(place, Look::Spotlight, theme::WARNING)
+        };
+        self.spotlight = place.into_iter().map(outline).collect();
+    }
+}

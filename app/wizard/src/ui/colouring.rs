@@ -1,0 +1,119 @@
+//! Syntax colours for scripts and XML.
+
+use std::sync::LazyLock;
+
+use egui::cache::{ComputerMut, FrameCache};
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Color32, Context};
+use syntect::easy::HighlightLines;
+use syntect::highlighting::{Color, StyleModifier, Theme, ThemeItem};
+use syntect::parsing::{SyntaxDefinition, SyntaxSet, SyntaxSetBuilder};
+use syntect::util::LinesWithEndings;
+
+use crate::theme;
+
+#[derive(Clone, Copy, Hash)]
+pub enum Language {
+    Script,
+    Xml,
+}
+
+const DEFINITIONS: [&str; 2] = [
+    include_str!("../../../../assets/syntax/wrap.sublime-syntax"),
+    include_str!("../../../../assets/syntax/xml.sublime-syntax"),
+];
+
+const SCOPE_COLOURS: [(&str, Color32); 7] = [
+    ("comment, punctuation", theme::FAINT),
+    ("string", theme::GOOD),
+    ("entity.name", theme::ACCENT),
+    ("entity.other, variable, constant", theme::WARNING),
+    ("keyword", Color32::from_rgb(0xbe, 0x18, 0x5d)),
+    ("keyword.operator", theme::MUTED),
+    ("support", Color32::from_rgb(0x0e, 0x74, 0x90)),
+];
+
+static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(|| {
+    let mut builder = SyntaxSetBuilder::new();
+    for source in DEFINITIONS {
+        builder.add(SyntaxDefinition::load_from_str(source, true, None).expect("a valid syntax"));
+    }
+    builder.build()
+});
+
+static THEME: LazyLock<Theme> = LazyLock::new(|| {
+    let convert =
+        |colour: Color32| Some(Color { r: colour.r(), g: colour.g(), b: colour.b(), a: 255 });
+    let mut colours = Theme::default();
+    colours.settings.foreground = convert(theme::INK);
+    colours.scopes.extend(SCOPE_COLOURS.map(|(scopes, colour)| ThemeItem {
+        scope: scopes.parse().expect("valid scopes"),
+        style: StyleModifier { foreground: convert(colour), ..StyleModifier::default() },
+    }));
+    colours
+});
+
+/// Compiles the syntaxes' patterns, which would otherwise hold up the first preview.
+pub fn prepare() {
+    Colourer.compute((Language::Xml, "<a b=\"c\">d</a>"));
+    Colourer.compute((Language::Script, "a in b { c = d('e') => f }"));
+}
+
+/// The text in its colours, worked out once for as long as it stays on screen.
+pub fn coloured(context: &Context, language: Language, text: &str) -> LayoutJob {
+    context.memory_mut(|memory| {
+        memory.caches.cache::<FrameCache<LayoutJob, Colourer>>().get((language, text)).clone()
+    })
+}
+
+#[derive(Default)]
+struct Colourer;
+
+impl ComputerMut<(Language, &str), LayoutJob> for Colourer {
+    fn compute(&mut self, (language, text): (Language, &str)) -> LayoutJob {
+        let mut highlighter = HighlightLines::new(&SYNTAXES.syntaxes()[language as usize], &THEME);
+        let mut job = LayoutJob::default();
+        let mut append = |text: &str, colour: Color32| {
+            job.append(text, 0.0, TextFormat::simple(theme::code(), colour));
+        };
+        for line in LinesWithEndings::from(text) {
+            match highlighter.highlight_line(line, &SYNTAXES) {
+                Ok(pieces) => pieces.into_iter().for_each(|(style, piece)| {
+                    let Color { r, g, b, .. } = style.foreground;
+                    append(piece, Color32::from_rgb(r, g, b));
+                }),
+                Err(_) => append(line, theme::INK),
+            }
+        }
+        job
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pieces_in(colour: Color32, language: Language, text: &str) -> Vec<String> {
+        let job = Colourer.compute((language, text));
+        assert_eq!(job.text, text);
+        let sections = job.sections.iter().filter(|section| section.format.color == colour);
+        sections
+            .map(|section| text[section.byte_range.start.0..section.byte_range.end.0].to_owned())
+            .collect()
+    }
+
+    #[test]
+    fn a_script_colours_fields_strings_and_comments_apart() {
+        let script = "hôtel in //div {\n  start = a[@id='#1'] => number # cheap\n}";
+        assert_eq!(pieces_in(theme::ACCENT, Language::Script, script), ["hôtel", "start"]);
+        assert_eq!(pieces_in(theme::GOOD, Language::Script, script), ["'#1'"]);
+        assert_eq!(pieces_in(theme::FAINT, Language::Script, script), ["# cheap"]);
+    }
+
+    #[test]
+    fn xml_colours_names_and_attribute_values() {
+        let line = r#"<price unit="€">12</price>"#;
+        assert_eq!(pieces_in(theme::ACCENT, Language::Xml, line), ["price", "price"]);
+        assert_eq!(pieces_in(theme::GOOD, Language::Xml, line), ["\"€\""]);
+    }
+}

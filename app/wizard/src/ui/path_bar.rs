@@ -1,0 +1,76 @@
+//! The path of the node under the pointer, which stays when the pointer leaves, and pinned paths.
+
+use egui::{Align, Label, Layout, ScrollArea, Ui, scroll_area::ScrollBarVisibility};
+use wrapsmith_page::Node;
+
+use super::{Commands, widgets};
+use crate::paths::{self, Notation};
+use crate::state::{Command, State};
+use crate::{theme, words};
+
+pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
+    ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
+    for node in state.pins.iter().filter_map(|id| state.node(*id)) {
+        row(ui, node, "Unpin", out, |ui, out| {
+            let path = Label::new(widgets::code(Notation::XPath.path(node))).truncate();
+            if ui.add(path.sense(egui::Sense::click())).clicked() {
+                out.push(Command::Select(node.id()));
+            }
+        });
+    }
+    match state.path_node() {
+        Some(node) => {
+            let pin = if state.pins.contains(&node.id()) { "Unpin" } else { "Pin" };
+            row(ui, node, pin, out, |ui, out| steps(ui, node, out));
+        }
+        None => {
+            _ = ui.horizontal(|ui| {
+                ui.label(widgets::muted("The path of what you point at shows here."))
+            })
+        }
+    }
+}
+
+fn row(
+    ui: &mut Ui,
+    node: Node<'_>,
+    pin: &str,
+    out: &mut Commands,
+    path: impl FnOnce(&mut Ui, &mut Commands),
+) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui.add(widgets::quiet(pin).min_size(egui::vec2(56.0, 0.0))).clicked() {
+                out.push(Command::TogglePin(node.id()));
+            }
+            for notation in Notation::ALL.into_iter().rev() {
+                let button = ui.add(widgets::quiet(notation.name()));
+                if button
+                    .on_hover_ui(|ui| _ = ui.label(widgets::code(notation.path(node))))
+                    .clicked()
+                {
+                    out.push(Command::CopyPath(node.id(), notation));
+                }
+            }
+            ui.label(widgets::muted("   Copy as "));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| path(ui, out));
+        });
+    });
+}
+
+fn steps(ui: &mut Ui, node: Node<'_>, out: &mut Commands) {
+    let area = ScrollArea::horizontal().stick_to_right(true);
+    area.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 4.0;
+        for (index, step) in paths::steps(node).into_iter().enumerate() {
+            if index > 0 {
+                ui.label(widgets::muted("›"));
+            }
+            let colour = if step == node { theme::ACCENT } else { theme::INK };
+            let caption = widgets::code(words::shortened(&paths::caption(step), 28)).color(colour);
+            if ui.add(widgets::quiet(caption)).clicked() {
+                out.push(Command::Select(step.id()));
+            }
+        }
+    });
+}

@@ -1,0 +1,67 @@
+//! How things stand, and what to do next.
+
+use egui::{Align, Color32, Label, Layout, RichText, Ui};
+
+use super::{Commands, widgets};
+use crate::state::{Command, State, Tone};
+use crate::theme;
+
+pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
+    if let Some(notice) = state.notice.as_ref().filter(|notice| notice.tone == Tone::Error) {
+        widgets::card(ui, theme::tint(theme::ERROR), |ui| {
+            ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                if ui.button("Dismiss").clicked() {
+                    out.push(Command::Dismiss);
+                }
+                ui.vertical(|ui| {
+                    ui.add_space(5.0);
+                    ui.add(Label::new(message(&notice.text)).wrap().selectable(true));
+                });
+            });
+        });
+    }
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if let Some(notice) = state.notice.as_ref().filter(|notice| notice.tone != Tone::Error)
+            {
+                ui.label(
+                    RichText::new(crate::words::shortened(&notice.text, 70))
+                        .color(colour(notice.tone)),
+                );
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| advice(ui, state, out));
+        });
+    });
+}
+
+fn advice(ui: &mut Ui, state: &State, out: &mut Commands) {
+    if let Some(summary) = state.summary() {
+        ui.label(RichText::new("●").size(9.0).color(colour(summary.tone)));
+        ui.label(summary.text);
+    }
+    let (text, offer) = state.next_step();
+    ui.scope(|ui| {
+        ui.set_max_width(ui.available_width() - 110.0);
+        ui.add(Label::new(widgets::bold(text).color(theme::ACCENT)).truncate());
+    });
+    if let Some((name, command)) = offer
+        && ui.add(widgets::tinted(name, theme::ACCENT)).clicked()
+    {
+        out.push(command);
+    }
+}
+
+/// A message of several lines has a caret that must line up.
+pub fn message(text: &str) -> RichText {
+    let styled = if text.contains('\n') { widgets::code(text) } else { RichText::new(text) };
+    styled.color(theme::ERROR)
+}
+
+fn colour(tone: Tone) -> Color32 {
+    match tone {
+        Tone::Plain => theme::MUTED,
+        Tone::Good => theme::GOOD,
+        Tone::Warning => theme::WARNING,
+        Tone::Error => theme::ERROR,
+    }
+}

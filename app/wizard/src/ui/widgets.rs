@@ -1,0 +1,82 @@
+//! Small parts that several panels use.
+
+use egui::{Button, Color32, Frame, Label, Margin, Response, RichText, Sense, Stroke, Ui, vec2};
+
+use crate::theme;
+
+pub fn bold(text: impl Into<String>) -> RichText {
+    RichText::new(text).font(theme::bold(13.0))
+}
+
+pub fn muted(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(theme::MUTED)
+}
+
+pub fn code(text: impl Into<String>) -> RichText {
+    RichText::new(text).font(theme::code())
+}
+
+pub fn section_title(ui: &mut Ui, title: &str) {
+    ui.label(muted(title.to_uppercase()).font(theme::bold(11.0)).extra_letter_spacing(0.8));
+}
+
+pub fn primary(text: &str) -> Button<'_> {
+    Button::new(bold(text).color(theme::PAPER)).fill(theme::ACCENT).stroke(Stroke::NONE)
+}
+
+/// A button that has a frame only under the pointer.
+pub fn quiet<'a>(text: impl Into<RichText>) -> Button<'a> {
+    Button::new(text.into()).frame_when_inactive(false)
+}
+
+pub fn tinted<'a>(text: impl Into<String>, colour: Color32) -> Button<'a> {
+    Button::new(RichText::new(text).color(colour)).fill(theme::tint(colour)).stroke(Stroke::NONE)
+}
+
+pub fn wrapped(ui: &mut Ui, text: impl Into<RichText>) -> Response {
+    ui.add(Label::new(text.into()).wrap())
+}
+
+pub fn swatch(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
+    ui.painter().rect_filled(rect, 3.0, colour);
+}
+
+/// A box across the panel.
+pub fn card(ui: &mut Ui, fill: Color32, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().fill(fill).stroke(Stroke::new(1.0, theme::LINE)).corner_radius(8);
+    frame.inner_margin(Margin::same(10)).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui);
+    });
+}
+
+/// A row of choices. Returns the one that was clicked, unless it is the `current` one.
+pub fn segments<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    current: T,
+    choices: impl IntoIterator<Item = (T, &'static str)>,
+) -> Option<T> {
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (choice, name) in choices {
+            let colour = if choice == current { theme::ACCENT } else { theme::MUTED };
+            if ui.selectable_label(choice == current, RichText::new(name).color(colour)).clicked() {
+                chosen = Some(choice);
+            }
+        }
+    });
+    chosen.filter(|choice| *choice != current)
+}
+
+/// What a panel says while it has nothing to show.
+pub fn placeholder(ui: &mut Ui, text: &str) {
+    ui.add_space(48.0);
+    ui.vertical_centered(|ui| wrapped(ui, muted(text)));
+}
+
+/// Whether Enter has just ended the editing of this text box.
+pub fn entered(response: &Response) -> bool {
+    response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}

@@ -1,0 +1,72 @@
+//! Keeps a view in step with what it should show, sending only what has changed.
+
+use std::sync::Arc;
+
+use wrapsmith_page::NodeId;
+
+use super::{Aim, Document, Instruction, Outline, Report, View};
+
+/// What the view should show.
+#[derive(Clone)]
+pub struct Scene {
+    pub document: Arc<Document>,
+    pub outlines: Arc<[Outline]>,
+    /// A new allocation scrolls to the first of them again.
+    pub spotlight: Arc<[Outline]>,
+    pub aim: Aim,
+    pub hidden: Vec<NodeId>,
+    pub shaded: bool,
+}
+
+pub struct Stage {
+    pub view: Box<dyn View>,
+    document: Option<Arc<Document>>,
+    is_loading: bool,
+    sent: Option<Scene>,
+}
+
+impl Stage {
+    pub fn new(view: Box<dyn View>) -> Self {
+        Self { view, document: None, is_loading: false, sent: None }
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.is_loading
+    }
+
+    pub fn reports(&mut self) -> Vec<Report> {
+        let reports = self.view.reports();
+        if reports.iter().any(|report| matches!(report, Report::Shown)) {
+            (self.is_loading, self.sent) = (false, None);
+        }
+        reports
+    }
+
+    pub fn present(&mut self, scene: Scene) {
+        if !self.document.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, &scene.document)) {
+            self.view.show(Arc::clone(&scene.document));
+            self.document = Some(Arc::clone(&scene.document));
+            self.is_loading = true;
+        }
+        if self.is_loading {
+            return;
+        }
+        let sent = self.sent.as_ref();
+        if sent.is_none_or(|sent| sent.hidden != scene.hidden) {
+            self.view.send(&Instruction::Hide { nodes: &scene.hidden });
+        }
+        if sent.is_none_or(|sent| !Arc::ptr_eq(&sent.outlines, &scene.outlines)) {
+            self.view.send(&Instruction::Outline { outlines: &scene.outlines });
+        }
+        if sent.is_none_or(|sent| !Arc::ptr_eq(&sent.spotlight, &scene.spotlight)) {
+            self.view.send(&Instruction::Spotlight { outlines: &scene.spotlight });
+        }
+        if sent.is_none_or(|sent| sent.aim != scene.aim) {
+            self.view.send(&Instruction::Aim(&scene.aim));
+        }
+        if sent.is_none_or(|sent| sent.shaded != scene.shaded) {
+            self.view.send(&Instruction::Shade { on: scene.shaded });
+        }
+        self.sent = Some(scene);
+    }
+}

@@ -1,0 +1,52 @@
+// What passes between the wizard and the view. The other side is app/wizard/src/view/messages.rs.
+
+/** A node of the engine's tree. Parents come before their children. */
+type TreeNode =
+  | { id: number; parent: number; name: string; namespace?: string; attributes?: [string, string][] }
+  | { id: number; parent: number; text: string }
+  | { id: number; parent: number; comment: true };
+
+interface Tree {
+  root: number;
+  /** Whether the page has stylesheets, and all are missing. */
+  unstyled: boolean;
+  nodes: TreeNode[];
+}
+
+/** A position in a text node, in UTF-16 units. */
+interface Caret {
+  node: number;
+  offset: number;
+}
+
+type Place = { nodes: [number, number] } | { text: [Caret, Caret] };
+
+interface Outline {
+  place: Place;
+  look: "record" | "inferred" | "clicked" | "rejected" | "label" | "spotlight" | "hover";
+  colour: string;
+  caption?: string;
+}
+
+type Instruction =
+  | { do: "outline"; outlines: Outline[] }
+  | { do: "spotlight"; outlines: Outline[] }
+  | { do: "aim"; colour: string; caption: string | null }
+  | { do: "hide"; nodes: number[] }
+  | { do: "shade"; on: boolean }
+  | { do: "scroll"; pages: number }
+  | { do: "survey" };
+
+/** Left, top, right and bottom. */
+type Edges = [number, number, number, number];
+
+type ViewReport =
+  | { is: "shown" | "left" }
+  | { is: "hovered"; node: number }
+  | { is: "picked"; node: number; caret: Caret | null; to: Caret | null; at: [number, number]; menu: boolean }
+  | { is: "surveyed"; texts: [string, Edges][]; outlines: [string, Edges][] };
+
+interface Window {
+  ipc: { postMessage(message: string): void };
+  wrapsmith(instruction: Instruction): void;
+}

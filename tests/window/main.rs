@@ -1,0 +1,12 @@
+//! The real wizard on a display of its own, driven by real pointer and key events.
+
+mod bad_input;
+mod correcting;
+mod desktop;
+mod hotels;
+mod main_job;
+mod offline;
+mod picking;
+mod saving;
+mod screen;
+mod wizard;

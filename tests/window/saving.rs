@@ -1,0 +1,31 @@
+use wrapsmith_tests::Scratch;
+
+use crate::hotels;
+use crate::wizard::Wizard;
+
+#[test]
+fn closing_asks_first_and_the_project_reopens_offline() {
+    let (scratch, site) = (Scratch::default(), hotels::site());
+    let wizard = hotels::with_names(&scratch, &site);
+    // These dialogs lie over the page. A click reaches them only if they show.
+    wizard
+        .press("alt+F4")
+        .sees("Save your work first?")
+        .click("Cancel")
+        .sees_no("Save your work first?");
+    assert!(wizard.title().starts_with("● Untitled"));
+    wizard.press("alt+F4").click("Save first").enter("Path", "guide");
+    wizard.ends_well();
+
+    let requests = site.requests();
+    let wizard = Wizard::start(&scratch, "guide");
+    wizard.sees_outline("The Wattle House", "clicked").sees_outline("Hotel Bluestone", "inferred");
+    wizard
+        .sees("click the address")
+        .click_page("220 Boathouse Road, Abbotsford")
+        .counts("hotels/hotel/address", 8);
+    wizard.press("ctrl+s").sees("Saved").press("alt+F4");
+    wizard.ends_well();
+    assert!(scratch.read("guide/wrapper.wrap").contains("address"));
+    assert_eq!(site.requests(), requests);
+}

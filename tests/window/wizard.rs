@@ -1,0 +1,173 @@
+//! A running wizard. Every action first waits until the screen shows what it acts on.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use wrapsmith_tests::{Scratch, program};
+
+use crate::desktop::{Desktop, Running};
+use crate::screen::{Screen, middle};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+pub struct Wizard {
+    process: Running,
+    desktop: Desktop,
+    mirror: PathBuf,
+    window: String,
+}
+
+impl Wizard {
+    /// Starts the wizard in the scratch folder, with arguments that spaces separate.
+    pub fn start(scratch: &Scratch, arguments: &str) -> Self {
+        let (executable, mirror) = (program("wrapsmith-wizard"), scratch.path(".mirror.json"));
+        _ = std::fs::remove_file(&mirror);
+        let desktop = Desktop::start();
+        let mut command = desktop.command(executable);
+        command
+            .current_dir(scratch.path(""))
+            .args(arguments.split_whitespace())
+            .arg("--mirror")
+            .arg(&mirror);
+        command.envs([("NO_PROXY", "*"), ("NO_AT_BRIDGE", "1"), ("WINIT_X11_SCALE_FACTOR", "1")]);
+        let process = Running(command.spawn().unwrap());
+        let mut wizard = Self { process, desktop, mirror, window: String::new() };
+        wizard.window = wizard.wait_for("the window to have the keyboard", |screen| {
+            let window = wizard.desktop.xdotool(&["getactivewindow"]);
+            (screen.says("File") && !window.is_empty()).then_some(window)
+        });
+        wizard
+    }
+
+    /// Waits until no work is pending and the screen gives something.
+    #[track_caller]
+    pub fn wait_for<T>(&self, what: &str, mut find: impl FnMut(&Screen) -> Option<T>) -> T {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let json = std::fs::read(&self.mirror).ok();
+            let screen: Screen =
+                json.map(|json| serde_json::from_slice(&json).unwrap()).unwrap_or_default();
+            if let Some(found) = (!screen.busy).then(|| find(&screen)).flatten() {
+                return found;
+            }
+            assert!(Instant::now() < deadline, "waited in vain for {what}; the screen: {screen:?}");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    #[track_caller]
+    pub fn until(&self, what: &str, holds: impl Fn(&Screen) -> bool) -> &Self {
+        self.wait_for(what, |screen| holds(screen).then_some(()));
+        self
+    }
+
+    #[track_caller]
+    pub fn sees(&self, text: &str) -> &Self {
+        self.until(text, |screen| screen.says(text))
+    }
+
+    #[track_caller]
+    pub fn sees_no(&self, text: &str) -> &Self {
+        self.until(&format!("{text} to go"), |screen| !screen.says(text))
+    }
+
+    #[track_caller]
+    pub fn sees_outline(&self, text: &str, look: &str) -> &Self {
+        self.until(&format!("{text} to be outlined as {look}"), |screen| {
+            screen.outlines(text, look)
+        })
+    }
+
+    /// Waits until the tree counts so many values of a field.
+    #[track_caller]
+    pub fn counts(&self, field: &str, count: usize) -> &Self {
+        let holds = |screen: &Screen| {
+            screen.widget(field).is_some_and(|row| row.value == count.to_string())
+        };
+        self.until(&format!("{count} of {field}"), holds)
+    }
+
+    #[track_caller]
+    pub fn click(&self, name: &str) -> &Self {
+        let edges = self.wait_for(name, |screen| Some(screen.widget(name)?.edges));
+        self.point(middle(edges)).xdotool(&["click", "1"])
+    }
+
+    #[track_caller]
+    pub fn hover_page(&self, text: &str) -> &Self {
+        self.point(middle(self.wait_for(text, |screen| screen.page_text(text))))
+    }
+
+    #[track_caller]
+    pub fn click_page(&self, text: &str) -> &Self {
+        self.hover_page(text).xdotool(&["click", "1"])
+    }
+
+    /// Drags over a part of a text that is set in a fixed pitch.
+    #[track_caller]
+    pub fn drag_page(&self, text: &str, part: &str) -> &Self {
+        let [left, top, right, bottom] = self.wait_for(text, |screen| screen.page_text(text));
+        let at = |byte: usize| {
+            (left + (right - left) * byte as f32 / text.len() as f32, (top + bottom) / 2.0)
+        };
+        let start = text.find(part).unwrap();
+        self.point(at(start))
+            .xdotool(&["mousedown", "1"])
+            .point(at(start + part.len()))
+            .xdotool(&["mouseup", "1"])
+    }
+
+    pub fn press(&self, keys: &str) -> &Self {
+        self.xdotool(&["key", keys])
+    }
+
+    pub fn type_text(&self, text: &str) -> &Self {
+        self.xdotool(&["type", "--delay", "1", text])
+    }
+
+    /// Replaces the text of the box that has the keyboard, and presses Enter.
+    #[track_caller]
+    pub fn enter(&self, name: &str, text: &str) -> &Self {
+        self.until(&format!("{name} to have the keyboard"), |screen| {
+            screen.widget(name).is_some_and(|edit| edit.focused)
+        });
+        self.press("ctrl+a").type_text(text);
+        self.until(text, |screen| screen.widget(name).is_some_and(|edit| edit.value == text))
+            .press("Return")
+    }
+
+    #[track_caller]
+    pub fn open(&self, place: &str) -> &Self {
+        self.click("Address").enter("Address", place)
+    }
+
+    pub fn title(&self) -> String {
+        self.desktop.xdotool(&["getwindowname", &self.window])
+    }
+
+    #[track_caller]
+    pub fn ends_well(mut self) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.process.0.try_wait().unwrap().is_none() {
+            assert!(Instant::now() < deadline, "the wizard is still running");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        assert!(self.process.0.wait().unwrap().success());
+    }
+
+    fn point(&self, (x, y): (f32, f32)) -> &Self {
+        self.xdotool(&[
+            "mousemove",
+            "--window",
+            &self.window,
+            &x.round().to_string(),
+            &y.round().to_string(),
+        ])
+    }
+
+    pub fn xdotool(&self, arguments: &[&str]) -> &Self {
+        self.desktop.xdotool(arguments);
+        self
+    }
+}
