@@ -149,7 +149,7 @@ fn sources<'a, 'p>(
     scopes
         .iter()
         .zip(values)
-        .filter_map(|(scope, found)| fields::source(scope.page, found.first()?))
+        .flat_map(|(scope, found)| found.iter().filter_map(|it| fields::source(scope.page, it)))
 }
 
 fn report<'p>(

@@ -52,6 +52,12 @@ fn name_gap(a: Node<'_>, b: Node<'_>) -> f32 {
     (all - shared) as f32 / all.max(1) as f32
 }
 
+/// Whether both have a class that says what they are, and none in common.
+pub(crate) fn is_named_otherwise(a: Node<'_>, b: Node<'_>) -> bool {
+    let is_named = |node: Node<'_>| node.classes().any(|class| naming(class) == Naming::Meaningful);
+    name_gap(a, b) == 1.0 && is_named(a) && is_named(b)
+}
+
 /// From 0, in the same kind of place as `marked`, to 1, in another part of the page.
 pub(crate) fn strangeness<'p>(node: Node<'p>, marked: Node<'p>) -> f32 {
     if node == marked && std::ptr::eq(node.page(), marked.page()) {

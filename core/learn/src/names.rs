@@ -19,10 +19,10 @@ const STATES: &str = "odd even alt alternate alternating alternative altrow firs
 const UNSTEADY_STARTS: &str = "css sc jsx svelte emotion astro ng tag category is has postid";
 const STYLES: &str = "col cols row container clearfix clear cf flex grid block inline hidden visible relative \
     absolute fixed sticky static float pull left right center centre centered top bottom middle align justify items \
-    self gap space text font leading tracking bg border rounded shadow opacity overflow min max w h d m p z mt mb \
+    self gap space text font leading tracking bg border rounded shadow opacity overflow none auto min max w h d m p z mt mb \
     ml mr mx my ms me pt pb pl pr px py ps pe margin padding no bold italic underline uppercase capitalize \
     small medium large big xs sm md lg xl full half btn fa glyphicon order cursor transition print truncate \
-    white black red blue green gray grey dark light nowrap whitespace break grow shrink sr wrap wrapper inner outer";
+    white black red blue green gray grey dark light nowrap whitespace break outline ring select object aspect grow shrink sr wrap wrapper inner outer";
 /// Parts of a page that are not its content.
 const FURNITURE: &str = "nav navbar navigation menu footer sidebar breadcrumb breadcrumbs comment comments related \
     recommended popular trending sponsor sponsored promo promoted advert advertisement ad ads banner share social \

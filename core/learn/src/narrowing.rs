@@ -3,7 +3,7 @@
 use wrapsmith_page::{Node, Region};
 use wrapsmith_script::{XPath, literal};
 
-use crate::kinship::steady_classes;
+use crate::kinship::{Build, steady_classes, strangeness};
 use crate::lesson::spread;
 use crate::paths::steps::{named, predicates};
 use crate::paths::{Hints, Proposal, cheapest};
@@ -30,6 +30,7 @@ impl Item<'_> {
 /// The path with the conditions that pay, best first. `offered` are conditions that the caller knows of.
 pub(crate) fn narrow(path: &Proposal, items: &mut Vec<Item<'_>>, offered: &[Proposal]) -> Proposal {
     let mut path = path.clone();
+    spread_rejections(items);
     for _ in
         0..MOST_CONDITIONS + items.iter().filter(|item| item.worth == f32::NEG_INFINITY).count()
     {
@@ -38,6 +39,32 @@ pub(crate) fn narrow(path: &Proposal, items: &mut Vec<Item<'_>>, offered: &[Prop
         path = path.then(&Proposal::new(format!("[{}]", condition.text), condition.cost));
     }
     path
+}
+
+/// Rejecting one thing rejects its kind: whatever is marked up just as it is, if nothing wanted is.
+fn spread_rejections<'p>(items: &mut [Item<'p>]) {
+    let told = |worth: f32| {
+        items
+            .iter()
+            .filter(|item| item.worth == worth)
+            .map(|item| item.region)
+            .take(20)
+            .collect::<Vec<_>>()
+    };
+    let wanted = told(f32::INFINITY);
+    for rejected in told(f32::NEG_INFINITY) {
+        let build = Build::of(rejected);
+        let is_alike = |other: Region<'p>, least| {
+            Build::of(other).likeness([&build]) >= least
+                && strangeness(other.first(), rejected.first()) == 0.0
+        };
+        if !wanted.iter().any(|other| is_alike(*other, 0.8)) {
+            let kin = items
+                .iter_mut()
+                .filter(|item| item.worth.is_finite() && is_alike(item.region, 0.95));
+            kin.for_each(|item| item.worth = item.worth.min(-0.3));
+        }
+    }
 }
 
 fn best_condition(items: &[Item<'_>], offered: &[Proposal]) -> Option<(Proposal, XPath)> {

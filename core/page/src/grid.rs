@@ -62,7 +62,10 @@ impl Grids {
             in_headings = false;
             let under =
                 |placed: &Placed| Some((placed.cell.id(), columns.get(placed.column)?.clone()));
-            self.headings_of_cell.extend(placed.iter().filter_map(under));
+            // A cell that fills its row is a note or a heading, in no one column.
+            if !matches!(placed, [only] if only.width > 1 && spanning.is_empty()) {
+                self.headings_of_cell.extend(placed.iter().filter_map(under));
+            }
             if !spanning.is_empty() {
                 self.spanning_into
                     .insert(row.id(), spanning.iter().map(|above| above.cell.id()).collect());

@@ -5,7 +5,7 @@ use super::ranking::{Candidate, Ranked};
 use super::test::Test;
 use crate::MarkKind;
 use crate::labels::{Label, label_before};
-use crate::lesson::{Placed, spread};
+use crate::lesson::{Placed, Scope, spread};
 
 /// ` annotation "Label"`, unless no string can hold the label.
 pub(super) fn clause(label: &str) -> Option<String> {
@@ -21,22 +21,22 @@ fn leading<'l, 'p>(values: &[Placed<'l, 'p>]) -> Vec<Placed<'l, 'p>> {
     leading
 }
 
-/// The label before every marked value. Unless it is evident, most other records must have it too.
+/// The label before every marked value. Unless it ends in a colon, other records must have it too.
 pub(super) fn common_label<'p>(task: &Task<'_, 'p>, values: &[Placed<'_, 'p>]) -> Option<Label> {
     let leading = leading(values);
     let mut labels =
         spread(&leading, 8).map(|it| label_before(&it.mark.place, task.scopes[it.scope].region));
     let label = labels.next()??;
-    let is_in = |scope: &&crate::lesson::Scope| {
-        scope.region.page().text_map().text_of(scope.region).contains(&label.text)
-    };
+    let is_in =
+        |scope: &&Scope| scope.region.page().text_map().text_of(scope.region).contains(&label.text);
     // A lone small word, as in "from $80", may well be missing before a value.
     let is_a_name = label.text.contains(' ') || !label.text.starts_with(char::is_lowercase);
     let recurs =
-        || spread(task.scopes, 12).filter(is_in).count() * 2 > task.scopes.len().clamp(2, 12);
-    (labels.all(|other| other.is_some_and(|other| other.text == label.text))
-        && (label.is_evident || label.leads_in && is_a_name && recurs()))
-    .then_some(label)
+        || spread(task.scopes, 24).filter(is_in).count() >= (task.scopes.len().min(24) / 4).max(2);
+    let is_label =
+        label.text.ends_with(':') || (label.is_evident || label.leads_in && is_a_name) && recurs();
+    (labels.all(|other| other.is_some_and(|other| other.text == label.text)) && is_label)
+        .then_some(label)
 }
 
 pub(super) fn picked_label<'l, 'p>(

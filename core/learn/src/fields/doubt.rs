@@ -1,5 +1,7 @@
 //! How sure the learner is of a field's rule, and which record would settle it.
 
+use wrapsmith_script::Found;
+
 use super::ranking::Ranked;
 use super::search::RIVALRY;
 use super::test::{ODD, Test};
@@ -66,13 +68,12 @@ fn own_doubt<'p>(test: &Test<'_, '_, 'p>, winner: &Ranked<'p>, at: usize) -> Opt
         });
     }
     let unmarked = taken.iter().filter(|value| !test.wanted[at].iter().any(|mark| mark.is(value)));
-    let oddness =
-        |value: &&wrapsmith_script::Found<'p>| match value.region.filter(|_| test.repeats()) {
-            Some(region) => {
-                (0.7 * test.looks.oddness(&value.text)).max(0.5 - test.item_worth(scope, region))
-            }
-            None => test.looks.oddness(&value.text),
-        };
+    let oddness = |value: &&Found<'p>| match value.region.filter(|_| test.repeats()) {
+        Some(region) => {
+            (0.7 * test.looks.oddness(&value.text)).max(0.5 - test.item_worth(scope, region))
+        }
+        None => test.looks.oddness(&value.text),
+    };
     let (oddness, value) =
         unmarked.map(|value| (oddness(&value), value)).max_by(|a, b| a.0.total_cmp(&b.0))?;
     (oddness >= ODD).then(|| {
@@ -101,7 +102,7 @@ fn contest<'p>(
     let name = whole.task.field.key();
     sample.chosen.iter().zip(&rival.values).find_map(|(&at, theirs)| {
         let (ours, theirs) = (whole.taken(&winner.values[at]), whole.taken(theirs));
-        let only_in = |a: &[wrapsmith_script::Found], b: &[wrapsmith_script::Found]| {
+        let only_in = |a: &[Found], b: &[Found]| {
             a.iter()
                 .find(|value| b.iter().all(|other| other.text != value.text))
                 .map(|value| quoted(&value.text))

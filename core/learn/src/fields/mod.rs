@@ -3,13 +3,15 @@
 mod annotation;
 mod doubt;
 mod evidence;
+mod proposals;
 mod ranking;
+mod refining;
 mod search;
 mod test;
 
 use std::collections::HashSet;
 
-use wrapsmith_page::RegionId;
+use wrapsmith_page::{Node, RegionId};
 use wrapsmith_schema::Field;
 use wrapsmith_script::{Found, RuleBody};
 
@@ -29,15 +31,12 @@ const TROUBLE_SAMPLE: usize = 12;
 pub(crate) type Source = (usize, RegionId, Option<usize>);
 
 pub(crate) fn source(page: usize, found: &Found<'_>) -> Option<Source> {
-    let map = found.region?.page().text_map();
-    let innermost = found.region?.visible_texts().next().filter(|text| {
-        map.range(text.region()) == map.range(found.region.unwrap_or(text.region()))
-    });
-    Some((
-        page,
-        innermost.map_or(found.region?.id(), |text| text.id().into()),
-        found.span.as_ref().map(|span| span.start),
-    ))
+    let region = found.region?;
+    let map = region.page().text_map();
+    // An element and the one text in it are the same source.
+    let text =
+        region.visible_texts().next().filter(|text| map.range(text.region()) == map.range(region));
+    Some((page, text.map_or(region, Node::region).id(), found.span.as_ref().map(|span| span.start)))
 }
 
 pub(crate) struct Task<'l, 'p> {
@@ -81,7 +80,7 @@ pub(crate) fn learn<'p>(task: &Task<'_, 'p>) -> Option<FieldRule<'p>> {
         chosen.sort_unstable();
         chosen.dedup();
         let test = Test::new(task, chosen.clone());
-        let (winner, rivals) = search::best(&test)?;
+        let (winner, rivals) = refining::best(&test)?;
         let winner = annotation::proposed(&whole, Ranked::on(&whole, winner.candidate)?);
         let troubled: Vec<usize> = whole
             .troubled(&winner.values)

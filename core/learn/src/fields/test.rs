@@ -11,6 +11,8 @@ use crate::kinship::least_strangeness;
 use crate::labels::Label;
 use crate::lesson::{Scope, Shown, spread};
 use crate::looks::Looks;
+use crate::paths::MOST_ROWS;
+use crate::vocabulary::Vocabulary;
 
 /// A value at least this odd is worth a second look.
 pub(super) const ODD: f32 = 0.45;
@@ -32,6 +34,8 @@ pub(super) struct Test<'t, 'l, 'p> {
     pub picked_label: Option<&'l str>,
     /// The outermost elements of some marked values.
     pub marked_items: Vec<Node<'p>>,
+    /// The heading of all the marked items of a list, if it names the field.
+    own_heading: Option<Node<'p>>,
     pub kin: OnceCell<Vec<Vec<Node<'p>>>>,
 }
 
@@ -88,7 +92,20 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
         let are_links = values.iter().all(|placed| placed.mark.place.node.is_link());
         let items =
             spread(&values, 8).map(|it| item_of(it.mark.place.node, task.scopes[it.scope].region));
+        let marked_items: Vec<Node> = items.collect();
+        let mut headings = marked_items
+            .iter()
+            .filter(|_| task.field.repeats())
+            .map(|item| item.region().heading());
+        let names_field =
+            |heading: &Node| Vocabulary::of(task.field).affinity(&heading.text()) > 0.5;
+        let own_heading = headings
+            .next()
+            .flatten()
+            .filter(names_field)
+            .filter(|first| headings.all(|it| it == Some(*first)));
         Self {
+            own_heading,
             task,
             scopes: chosen.iter().map(|at| task.scopes[*at]).collect(),
             chosen,
@@ -97,7 +114,7 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
             looks: Looks::of(&texts, are_links),
             label: annotation::common_label(task, &values),
             picked_label: annotation::picked_label(task, &values),
-            marked_items: items.collect(),
+            marked_items,
             kin: OnceCell::new(),
         }
     }
@@ -170,7 +187,11 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
             .iter()
             .zip(values)
             .find_map(|(scope, found)| Some((scope, found.first()?.region?)));
-        first.is_some_and(|(scope, region)| !scope.region.contains(region.first()))
+        first.is_some_and(|(scope, region)| {
+            let mut own_column = scope.region.cells_below().take(MOST_ROWS);
+            !scope.region.contains(region.first())
+                && !own_column.any(|cell| cell.contains(region.first()))
+        })
     }
 
     /// For a list that was taught by an example, not by clicks.
@@ -193,8 +214,14 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
         let item = item_of(region.first(), scope.region);
         let is_subheading =
             !self.marked_items.iter().any(|marked| is_subheading(*marked)) && is_subheading(item);
+        let ends_section = |own: Node<'p>| {
+            item.region()
+                .heading()
+                .is_some_and(|other| other.name() == own.name() && other.text() != own.text())
+        };
+        let is_elsewhere = self.own_heading.is_some_and(ends_section);
         0.5 - 1.1 * least_strangeness(item, self.marked_items.iter().copied())
-            - f32::from(is_subheading)
+            - f32::from(is_subheading || is_elsewhere)
     }
 }
 

@@ -12,6 +12,10 @@ pub(super) fn propose(target: &Target<'_, '_>) -> Vec<Proposal> {
         .filter(|_| target.is_inside() && target.place.is_visible())
         .take(3)
     {
+        // At the top of a run the next sibling may be another record's.
+        if !holder.parent().is_some_and(|parent| target.record.contains(parent)) {
+            continue;
+        }
         let before = holder.preceding_siblings().find(|node| node.is_element());
         let after = holder.following_siblings().find(|node| node.is_element());
         for (neighbour, axis, extra) in [(before, "following", 0.4), (after, "preceding", 0.7)] {

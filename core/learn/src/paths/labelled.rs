@@ -27,9 +27,12 @@ pub(super) fn propose(target: &Target<'_, '_>) -> Vec<Proposal> {
     };
     // Many words are more likely content than a label, and a list's label may be a sub-heading.
     let wordiness = 0.3 * label.text.matches(' ').count().saturating_sub(1) as f32;
-    let cost = doubt * (1.0 - 0.6 * affinity)
-        + wordiness
-        + if target.hints.repeats && target.hints.is_alone { 0.4 } else { 0.0 };
+    let unconfirmed = match (target.hints.is_alone, target.hints.repeats) {
+        (true, true) => 0.5,
+        (true, false) => 0.15,
+        (false, _) => 0.0,
+    };
+    let cost = doubt * (1.0 - 0.6 * affinity) + wordiness + unconfirmed;
     let quoted = literal(&label.text);
     let mut starts = vec![Proposal::new(format!("after({quoted})"), cost)];
     // The same words may stand elsewhere on the page.

@@ -93,8 +93,7 @@ impl<'p> Target<'_, 'p> {
         {
             widenings += usize::from(size(holder) > last_size);
             last_size = size(holder);
-            let outgrows =
-                holder.contains(self.record.first()) && Some(holder) != self.record.as_node();
+            let outgrows = holder.contains(self.record.first()) && !self.record.contains(holder);
             if widenings > 2 || (widenings > 0 && last_size > size(node) + 600) || outgrows {
                 break;
             }
@@ -109,7 +108,10 @@ impl<'p> Target<'_, 'p> {
     /// `start`, then each way down from the region that it selects to a holder of the value.
     fn via(&self, start: &Proposal, region: Region<'p>, most: usize) -> Vec<Proposal> {
         let mut ways = Vec::new();
-        if self.place.is_visible() && self.place.is_in(region) {
+        if self.place.is_visible()
+            && self.place.is_in(region)
+            && (self.is_inside() || !region.covers(self.record))
+        {
             ways.push(start.clone());
         }
         for (holder, cost) in

@@ -64,10 +64,9 @@ fn run<'p>(target: &Target<'_, 'p>) -> Vec<Proposal> {
         let ways = cheapest(descents(target.record, node, target.hints), 5);
         ways.into_iter().map(|way| relative(target.record, way)).collect::<Vec<_>>()
     };
-    let rest = last.following_siblings().take_while(|node| target.record.contains(*node));
+    let mut rest = last.following_siblings().take_while(|node| target.record.contains(*node));
     let stops = match rest.clone().any(|node| Region::from(node).has_text()) {
         true => rest
-            .take_while(|_| true)
             .find(|node| node.is_element() || node.is_visible_text())
             .map(paths)
             .unwrap_or_default(),

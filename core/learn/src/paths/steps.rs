@@ -44,7 +44,7 @@ pub(crate) fn predicates(node: Node<'_>, hints: &Hints) -> Vec<Proposal> {
     if node.kind() == NodeKind::Element {
         found.extend(by_class(node, hints).chain(by_sole_class(node, hints)));
         found.extend(node.attributes().filter_map(|attribute| by_attribute(attribute, hints)));
-        found.extend(by_link(node));
+        found.extend(by_link(node).into_iter().chain(by_row_heading(node, hints)));
         let headings =
             node.column_headings().filter(|_| node.is_cell()).filter_map(|cell| column_name(cell));
         found.extend(
@@ -137,6 +137,17 @@ fn echoes_content(attribute: Node<'_>) -> bool {
         .parent()
         .map_or("", |element| element.page().text_map().text_of(element.region()));
     text.len() <= LONGEST_CUED_TEXT && letters(text) == letters(attribute.value())
+}
+
+/// A row by the heading cell that it starts with.
+fn by_row_heading(row: Node<'_>, hints: &Hints) -> Option<Proposal> {
+    let mut cells = row.children().filter(|cell| cell.is_cell());
+    let heading = cells
+        .next()
+        .filter(|cell| cell.name() == "th" && cells.any(|cell| cell.name() == "td"))
+        .and_then(column_name)?;
+    let cost = 0.9 - 0.5 * hints.vocabulary.affinity(&heading);
+    Some(Proposal::new(format!("visible-text(th) = {}", literal(&heading)), cost))
 }
 
 /// A link by the kind of address that it has.

@@ -1,6 +1,9 @@
 //! Learns a block: what one record of it is, which records there are, and the rules inside.
 
+mod fitting;
+mod likely;
 mod placing;
+mod seeds;
 mod selection;
 mod shapes;
 mod worth;

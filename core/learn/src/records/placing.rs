@@ -132,9 +132,11 @@ impl<'l, 'p> Teaching<'l, 'p> {
         let mut filled = BTreeMap::new();
         self.units.iter().zip(records).all(|(unit, record)| {
             let mark = unit.marks[0];
-            let slot = (record, unit.is_click().then_some(mark.field));
-            let is_free = *filled.entry(slot).or_insert(&mark.place) == &mark.place;
-            record.is_some() && (is_free || unit.is_click() && !self.is_single(mark))
+            let earlier =
+                filled.insert((record, unit.is_click().then_some(mark.field)), &mark.place);
+            let may_share =
+                |earlier| unit.is_click() && (earlier == &mark.place || !self.is_single(mark));
+            record.is_some() && earlier.is_none_or(may_share)
         })
     }
 

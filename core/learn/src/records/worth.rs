@@ -8,8 +8,9 @@ use wrapsmith_schema::FieldPath;
 use super::shapes::{Form, Shape};
 use super::{Block, Record};
 use crate::blocks::Member;
+use crate::fields::FieldRule;
 use crate::kinship::{Build, least_strangeness};
-use crate::lesson::Scope;
+use crate::lesson::{Scope, Shown};
 use crate::names::{Naming, naming};
 use crate::outcome::{Doubt, Verdict, quoted};
 use crate::paths::Proposal;
@@ -54,8 +55,13 @@ impl<'j, 'a, 'l, 'p> Judge<'j, 'a, 'l, 'p> {
             }
             _ => None,
         });
-        let both = |(rule, path): (&crate::fields::FieldRule, &String)| {
-            let cost = if rule.field.is_optional() { 1.0 } else { 0.45 };
+        let both = |(rule, path): (&FieldRule, &String)| {
+            let cost = match () {
+                () if rule.field.is_optional() => 1.0,
+                // It also keeps other tables out.
+                () if path.starts_with("column(") => 0.25,
+                () => 0.45,
+            };
             [
                 Proposal::new(path, cost),
                 Proposal::new(format!("visible-text({path})"), cost + 0.3),
@@ -129,7 +135,7 @@ impl<'j, 'a, 'l, 'p> Judge<'j, 'a, 'l, 'p> {
     fn worth(&mut self, selected: Record<'p>, likeness: f32, mut reading: Reading<'j>) -> f32 {
         reading.values.sort();
         let page = self.block.scopes[selected.parent].page;
-        let forbids = |entry: &Vec<&crate::lesson::Shown>| {
+        let forbids = |entry: &Vec<&Shown>| {
             let mut values: Vec<_> =
                 entry.iter().map(|mark| (mark.field, mark.text.clone())).collect();
             values.sort();
@@ -141,16 +147,29 @@ impl<'j, 'a, 'l, 'p> Judge<'j, 'a, 'l, 'p> {
         if let Some(told) = self.told(selected) {
             return told;
         }
+        if self.shape.excluded.contains(&selected.region.first()) {
+            return -1.0;
+        }
         if reading.values.is_empty() {
             return EMPTY;
         }
         let fit = if reading.weight > 0.0 { reading.fit / reading.weight } else { 1.0 };
         let strangeness = least_strangeness(selected.region.first(), self.shape.models());
+        // A row of headings comes first. Further down, an odd value is more likely just that.
+        let leads = |it: &Record<'p>| {
+            !it.region
+                .first()
+                .preceding_siblings()
+                .any(|node| node.name() == it.region.first().name())
+        };
+        let is_on_top = selected < self.shape.seeds[0]
+            || leads(&selected) && !self.shape.seeds.iter().any(leads);
+        let needed = if is_on_top { 0.68 } else { 0.54 };
         let worth =
-            (2.6 * (fit - 0.62) + 0.6 * (likeness - 0.85) - 1.3 * strangeness).clamp(-1.0, 1.0);
+            (2.6 * (fit - needed) + 0.6 * (likeness - 0.85) - 1.4 * strangeness).clamp(-1.0, 1.0);
         // What the page itself calls a record is one. If it lacks a value, the run must say so.
         let is_named_so = strangeness == 0.0
-            && likeness > 0.6
+            && likeness > 0.4
             && self.shape.form == Form::Element
             && is_meaningfully_named(selected.region);
         if is_named_so && fit > 0.1 { worth.max(0.2) } else { worth }
@@ -182,7 +201,7 @@ impl<'j, 'a, 'l, 'p> Judge<'j, 'a, 'l, 'p> {
         for ((record, &worth), is_taken) in all.filter(|((_, worth), _)| **worth != EMPTY) {
             let against = if is_taken { -worth } else { worth };
             let weight = (0.6 + 0.4 * against / BORDERLINE).min(0.95);
-            if against == f32::INFINITY {
+            if against == f32::INFINITY || is_taken && self.rejected.contains(record) {
                 unmet.push(format!(
                     "no rule {} the {name} {}",
                     if is_taken { "leaves out" } else { "selects" },

@@ -31,6 +31,13 @@ fn headings_may_be_plain_cells_below_a_title() {
 }
 
 #[test]
+fn a_cell_that_fills_its_row_is_in_no_column() {
+    let html =
+        "<table><tr><th>Name<th>Price<tr><td>Ash<td>70<tr><td colspan=2>Closed in May</table>";
+    assert_eq!(column(html, "Name"), ["", "Ash", ""]);
+}
+
+#[test]
 fn later_headings_replace_earlier_ones() {
     let html = "<table><tr><th>Name<th>Price<tr><td>Ash<td>70<tr><th>Price<th>Name<tr><td>55<td>Elm</table>";
     assert_eq!(column(html, "Price"), ["", "70", "", "55"]);

@@ -23,6 +23,12 @@ fn lines_end_at_breaks_and_blocks() {
 }
 
 #[test]
+fn paragraphs_end_at_blank_lines_and_rules() {
+    let page = page("<div>one<br>two<br> <br><b>three</b><hr>four<br></div>");
+    assert_eq!(texts(select(&page, "div")[0].paragraphs()), ["one two", "three", "four"]);
+}
+
+#[test]
 fn runs_end_before_the_next_start_or_stop() {
     let page = page("<dl><dt>A<dd>1<dd>2<dt>B<dd>3</dd><hr><dd>footer</dl><dl><dt>C</dl>");
     let runs = page.root().region().runs(&select(&page, "dt"), &select(&page, "hr"));

@@ -79,5 +79,10 @@ pub(super) fn borrowed<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 
     let is_borrowed = |(scope, value): &(Scope, &Found)| {
         source(scope.page, value).is_some_and(|it| test.task.taken.contains(&it))
     };
-    3.0 * weigh(firsts(test, values).filter(is_borrowed).count() as f32, values.len())
+    let all = test
+        .scopes
+        .iter()
+        .zip(values)
+        .flat_map(|(scope, found)| test.taken(found).iter().map(|value| (*scope, value)));
+    3.0 * weigh(all.clone().filter(is_borrowed).count() as f32, all.count())
 }

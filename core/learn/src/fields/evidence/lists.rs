@@ -7,6 +7,7 @@ use wrapsmith_script::Found;
 
 use crate::fields::test::{Test, Values, item_of};
 use crate::kinship::least_strangeness;
+use crate::lesson::Scope;
 
 fn unmarked<'a, 'p>(
     test: &'a Test<'_, '_, 'p>,
@@ -61,7 +62,7 @@ pub(super) fn beyond_the_marks<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>)
 
 /// The items that stand just as the marked ones do, in each scope.
 fn kin<'p>(test: &Test<'_, '_, 'p>) -> Vec<Vec<Node<'p>>> {
-    let in_scope = |(at, scope): (usize, &crate::lesson::Scope<'p>)| {
+    let in_scope = |(at, scope): (usize, &Scope<'p>)| {
         let marks = &test.wanted[at];
         let named_ends = (marks.len() > 2 && !marks[0].is_click()).then(|| {
             let nodes = marks.iter().map(|mark| mark.place.node);

@@ -1,0 +1,9 @@
+mod clicks;
+mod doubts;
+mod examples;
+mod fields;
+mod generated;
+mod records;
+mod rejections;
+mod single_pages;
+mod taught;
