@@ -37,11 +37,13 @@ impl Diagnostic {
 
     /// The line of `source` on which the fault starts, counted from 1.
     pub fn line(&self, source: &str) -> usize {
-        source.bytes().take(self.span.start).filter(|&byte| byte == b'\n').count() + 1
+        with_line_feeds(source).bytes().take(self.span.start).filter(|&byte| byte == b'\n').count()
+            + 1
     }
 
     /// The message, the line of `source` with a caret under the fault, and the hint.
     pub fn render(&self, source: &str, file_name: &str) -> String {
+        let source = &*with_line_feeds(source);
         let span =
             source.floor_char_boundary(self.span.start)..source.floor_char_boundary(self.span.end);
         let snippet =
@@ -59,6 +61,11 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// Makes a line feed of each carriage return that ends a line alone. Every byte keeps its place.
+pub(crate) fn with_line_feeds(source: &str) -> String {
+    source.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
+}
 
 /// "Did you mean" where one name is close, or else all of them.
 pub(crate) fn suggestion<'a>(

@@ -2,6 +2,7 @@
 //!
 //! A [`Script`] is parsed text that can be edited without disturbing its layout. Checked against a
 //! DTD it becomes a [`Program`], which turns a page into output, with a [`Trace`] if one is wanted.
+//! Other pages that the output needs come back as [`Request`]s, whose replies the program merges.
 //! [`XPath`] and [`RuleBody`] are parts of that same evaluator, for trying one path or one rule.
 
 mod diagnostic;
@@ -13,11 +14,13 @@ mod trace;
 mod xpath;
 
 pub use diagnostic::{Diagnostic, Span};
-pub use program::{Outcome, Problem, Program, Taken};
+pub use program::{
+    Errand, ErrandKind, Gaps, NextPage, Outcome, Problem, Program, Request, Taken, Visit,
+};
 pub use rule::{Found, RuleBody};
-pub use script::Script;
 pub use script::params::{ParamError, Params};
 pub use script::start::Start;
-pub use script::tree::{Param, SchemaSource};
+pub use script::tree::{Callee, Param, SchemaSource};
+pub use script::{FollowId, Script};
 pub use trace::{Event, Trace, TraceStep};
 pub use xpath::{Value, XPath, literal};

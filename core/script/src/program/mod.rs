@@ -1,60 +1,40 @@
 //! A script checked against its DTD, ready to run on any number of pages and threads.
 
+mod compile;
+mod draft;
+mod errand;
+mod finish;
+mod merge;
+mod outcome;
 mod plan;
 mod run;
 
-use std::fmt;
+use wrapsmith_page::Page;
+use wrapsmith_schema::Schema;
 
-use wrapsmith_page::{Page, RegionId};
-use wrapsmith_schema::{Element, FieldPath, Schema};
+pub use errand::{Errand, ErrandKind};
+pub use finish::Gaps;
+pub use outcome::{NextPage, Outcome, Problem, Request, Taken, Visit};
 
-use crate::diagnostic::{Diagnostic, Span, suggestion};
+use crate::diagnostic::suggestion;
 use crate::rule::Notes;
-use crate::script::Script;
 use crate::script::params::{ParamError, Params, value_of};
+use crate::script::{FollowId, Script};
 use crate::trace::Trace;
-use crate::xpath::Session;
+use crate::xpath::{Bound, Session};
 use plan::Plan;
 
 #[derive(Debug)]
 pub struct Program {
     script: Script,
+    schema: Schema,
     root: Plan,
-}
-
-/// What one page gave.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Outcome {
-    pub root: Element,
-    pub problems: Vec<Problem>,
-    /// Each block and value of the output, a block before what is in it. Far cheaper than a [`Trace`].
-    pub taken: Vec<Taken>,
-}
-
-/// Where on the page one part of the output comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Taken {
-    pub field: FieldPath,
-    /// `None` for a constant, and for text that XPath computed.
-    pub region: Option<RegionId>,
-}
-
-/// A value that cannot be trusted, such as text that `number` could not read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
-    pub field: FieldPath,
-    /// Which element of the outermost repeating block it is in, counted from 1.
-    pub record: Option<usize>,
-    /// The rule in the script.
-    pub span: Span,
-    pub message: String,
+    errands: Vec<Errand>,
+    keys: Vec<finish::Key>,
+    expectations: Vec<finish::Expectation>,
 }
 
 impl Program {
-    pub fn compile(script: &Script, schema: &Schema) -> Result<Self, Diagnostic> {
-        Ok(Self { root: Plan::of_root(script.tree.root.as_ref(), schema)?, script: script.clone() })
-    }
-
     /// Refuses a value for a parameter that the script lacks, and the lack of one that its rules need.
     pub fn check_params(&self, given: &Params) -> Result<(), ParamError> {
         let declared = self.script.params();
@@ -70,20 +50,62 @@ impl Program {
         self.values_for_rules(given).try_for_each(|value| value.map(drop))
     }
 
+    /// Each `follow` and `call`.
+    pub fn errands(&self) -> &[Errand] {
+        &self.errands
+    }
+
+    /// The index of a `follow` among the errands.
+    pub fn errand_of(&self, follow: &FollowId) -> Option<usize> {
+        self.errands
+            .iter()
+            .position(|it| matches!(&it.kind, ErrandKind::Follow(id) if id == follow))
+    }
+
+    /// The finished output of one page by itself.
     pub fn run(&self, page: &Page, params: &Params) -> Outcome {
-        self.evaluate(page, params, false).0
+        self.finished(self.evaluate(page, params, &Visit::default(), false)).0
     }
 
     /// The same run, with a record of every step.
     pub fn trace(&self, page: &Page, params: &Params) -> (Outcome, Trace) {
-        self.evaluate(page, params, true)
+        self.finished(self.evaluate(page, params, &Visit::default(), true))
     }
 
-    fn evaluate(&self, page: &Page, given: &Params, tracing: bool) -> (Outcome, Trace) {
-        let session = Session::with_params(self.values_for_rules(given).flatten().collect());
+    /// One page's part of a run, to [`merge`](Self::merge) and [`finish`](Self::finish). On a
+    /// followed page the outcome's root is the element that the `follow` fills.
+    pub fn read(&self, page: &Page, params: &Params, visit: &Visit) -> Outcome {
+        self.evaluate(page, params, visit, false).0
+    }
+
+    pub fn read_traced(&self, page: &Page, params: &Params, visit: &Visit) -> (Outcome, Trace) {
+        self.evaluate(page, params, visit, true)
+    }
+
+    fn finished(&self, (mut outcome, trace): (Outcome, Trace)) -> (Outcome, Trace) {
+        self.finish(&mut outcome);
+        (outcome, trace)
+    }
+
+    fn evaluate(
+        &self,
+        page: &Page,
+        given: &Params,
+        visit: &Visit,
+        tracing: bool,
+    ) -> (Outcome, Trace) {
+        let mut session = Session::with_params(self.values_for_rules(given).flatten().collect());
+        (session.pages_before, session.fetch_time) = (visit.pages_before, visit.fetch_time.clone());
+        for (slot, text) in visit.carried.iter().filter_map(|it| Some((it.0.parse().ok()?, it.1))) {
+            session.bind(slot, Bound::Text(text.clone()));
+        }
+        let (plan, pager) = match visit.errand.and_then(|it| self.errands.get(it)?.there.as_ref()) {
+            Some((plan, pager)) => (plan, pager.as_deref()),
+            None => (&self.root, self.script.tree.next.as_ref().map(|next| &*next.value)),
+        };
         let focus = session.at(page.root().region());
         let (mut outcome, trace) =
-            Notes::settled(tracing, |notes| run::run(&self.root, focus, notes));
+            Notes::settled(tracing, |notes| run::run(plan, pager, focus, notes));
         if let Some(missing) = self.values_for_rules(given).find_map(Result::err) {
             let Plan { path, span, .. } = &self.root;
             outcome.problems.push(Problem {
@@ -104,14 +126,5 @@ impl Program {
             Ok((name.clone(), value_of(name, self.script.params(), given)?.to_owned()))
         };
         self.script.tree.params_in_rules.iter().map(entry)
-    }
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(record) = self.record {
-            write!(f, "record {record}, ")?;
-        }
-        write!(f, "field {}: {}", self.field, self.message)
     }
 }

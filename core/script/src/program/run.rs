@@ -1,33 +1,43 @@
 //! Runs a plan on a page. A trace is this same walk, with its notes kept.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Arc;
 
-use wrapsmith_page::{Region, RegionId};
-use wrapsmith_schema::{Content, Element};
+use wrapsmith_page::Region;
+use wrapsmith_schema::Element;
 
-use super::plan::{BlockPlan, Plan, Target, Task};
-use super::{Outcome, Problem, Taken};
-use crate::rule::{Found, Notes, Origin, RuleBody};
+use super::draft::Draft;
+use super::plan::{BlockPlan, FollowPlan, Plan, Target, Task};
+use super::{NextPage, Outcome, Problem, Request, Taken};
+use crate::rule::{Notes, Pager, RuleBody};
+use crate::script::params::Params;
+use crate::script::tree::Call;
 use crate::trace::{self, Event, Trace, TraceStep};
 use crate::xpath::Focus;
 
-pub(super) fn run<'e>(root: &'e Plan, focus: Focus<'e, '_>, notes: &mut Notes) -> (Outcome, Trace) {
-    let mut run = Run {
-        notes,
-        problems: Vec::new(),
-        taken: Vec::new(),
-        steps: Vec::new(),
-        within: Vec::new(),
-        record: None,
-    };
+pub(super) fn run<'e>(
+    top: &'e Plan,
+    pager: Option<&'e Pager>,
+    focus: Focus<'e, '_>,
+    notes: &mut Notes,
+) -> (Outcome, Trace) {
+    let (problems, taken, steps, within) = Default::default();
+    let mut run = Run { notes, problems, taken, steps, within, record: None, refused: 0 };
     let mut document = Draft::default();
-    run.member(root, focus, &mut document);
-    let root = match document.content.pop() {
-        Some((_, Content::Element(element))) => element,
-        _ => Element::new(root.name.clone()),
-    };
-    (Outcome { root, problems: run.problems, taken: run.taken }, Trace { steps: run.steps })
+    run.member(top, focus, &mut document);
+    let next = pager.filter(|pager| !pager.is_done(focus)).and_then(|pager| {
+        Some(NextPage { link: pager.link(focus, run.notes)?, is_guess: pager.guesses() })
+    });
+    run.take_notes(top);
+    let Run { problems, taken, steps, refused, .. } = run;
+    let found = document.pop();
+    let (is_blank, is_refused) =
+        (!document.has_read && refused == 0, found.is_none() && refused > 0);
+    let (root, requests) = found.unwrap_or_else(|| (Element::new(top.name.clone()), Vec::new()));
+    (
+        Outcome { root, problems, taken, requests, next, is_blank, is_refused, refused },
+        Trace { steps },
+    )
 }
 
 struct Run<'n> {
@@ -38,56 +48,7 @@ struct Run<'n> {
     /// The index of each open element among its namesakes, the root's first.
     within: Vec<usize>,
     record: Option<usize>,
-}
-
-/// An element being filled.
-#[derive(Default)]
-struct Draft {
-    attributes: Vec<(Arc<str>, String)>,
-    content: Vec<(Place, Content)>,
-    /// Something in it came from the page.
-    has_read: bool,
-}
-
-/// The slot in the DTD, then the region on the page, then the byte in its text.
-type Place = (usize, Option<RegionId>, usize);
-
-impl Draft {
-    /// Content without a region stays behind what came before it.
-    fn push(&mut self, slot: usize, region: Option<Region<'_>>, byte: usize, content: Content) {
-        let previous = self.content.last().map(|(place, _)| *place).filter(|place| place.0 == slot);
-        let place = region
-            .map(|region| (slot, Some(region.id()), byte))
-            .or(previous)
-            .unwrap_or((slot, None, 0));
-        self.content.push((place, content));
-    }
-
-    fn add_value(
-        &mut self,
-        plan: &Plan,
-        target: Target,
-        Found { text, region, span, origin }: Found<'_>,
-    ) {
-        self.has_read |= origin != Origin::Constant;
-        let content = match target {
-            Target::Attribute => return self.attributes.push((plan.name.clone(), text)),
-            Target::OwnText => Content::Text(text),
-            Target::Element => Content::Element(Element::with_text(plan.name.clone(), text)),
-            Target::EmptyElement => Content::Element(Element::new(plan.name.clone())),
-        };
-        self.push(plan.slot, region, span.map_or(0, |span| span.start), content);
-    }
-
-    fn add_element(&mut self, plan: &Plan, block: &BlockPlan, region: Region<'_>, mut inner: Self) {
-        if block.interleaves {
-            inner.content.sort_by_key(|(place, _)| *place);
-        }
-        self.has_read |= inner.has_read || (block.is_constant && block.records.is_some());
-        let content = inner.content.into_iter().map(|(_, content)| content).collect();
-        let element = Element { name: plan.name.clone(), attributes: inner.attributes, content };
-        self.push(plan.slot, Some(region), 0, Content::Element(element));
-    }
+    refused: usize,
 }
 
 impl Run<'_> {
@@ -95,7 +56,58 @@ impl Run<'_> {
         match &plan.task {
             Task::Rule(body, target) => self.rule(plan, body, *target, focus, parent),
             Task::Block(block) => self.block(plan, block, focus, parent),
+            Task::Call(call, errand) => self.call(plan, call, *errand, focus, parent),
         }
+    }
+
+    fn call<'e>(
+        &mut self,
+        plan: &Plan,
+        call: &'e Call,
+        errand: usize,
+        focus: Focus<'e, '_>,
+        parent: &mut Draft,
+    ) {
+        let argument = |(name, body): &'e (String, RuleBody)| {
+            Some((name.clone(), body.evaluate(focus, false, self.notes).pop()?.text))
+        };
+        // A record that lacks an argument has nothing to ask about.
+        if let Some(values) = call.arguments.iter().map(argument).collect::<Option<Params>>() {
+            let links = match &call.link {
+                Some(link) => self.links(link, plan.repeats, focus),
+                None => vec![None],
+            };
+            parent.has_read |= call.reads_page() && !links.is_empty();
+            self.ask(errand, links, &values, parent);
+        }
+        self.take_notes(plan);
+    }
+
+    fn follow<'e>(&mut self, follow: &'e FollowPlan, focus: Focus<'e, '_>, draft: &mut Draft) {
+        let links = self.links(&follow.link, follow.takes_all, focus);
+        let carried = |&slot: &usize| (slot.to_string(), focus.session.bound(slot).text());
+        draft.has_read |= follow.link.reads_page() && !links.is_empty();
+        self.ask(follow.errand, links, &follow.carried.iter().map(carried).collect(), draft);
+    }
+
+    /// A picture and a title often link to the same page, which counts once.
+    fn links<'e>(
+        &mut self,
+        rule: &'e RuleBody,
+        takes_all: bool,
+        focus: Focus<'e, '_>,
+    ) -> Vec<Option<String>> {
+        let mut seen = HashSet::new();
+        let is_new = |link: &String| seen.insert(link.split('#').next().map(str::to_owned));
+        let links = rule.links(focus, self.notes).into_iter().filter(is_new);
+        links.take(if takes_all { usize::MAX } else { 1 }).map(Some).collect()
+    }
+
+    fn ask(&self, errand: usize, links: Vec<Option<String>>, values: &Params, draft: &mut Draft) {
+        let record = self.record;
+        let request =
+            |link| Request { errand, link, values: values.clone(), record, at: Vec::new() };
+        draft.requests.extend(links.into_iter().map(request));
     }
 
     fn rule<'e>(
@@ -171,6 +183,19 @@ impl Run<'_> {
         index: usize,
         parent: &mut Draft,
     ) -> bool {
+        for variable in &block.variables {
+            focus.session.bind(variable.slot, variable.body.bound(focus, self.notes));
+        }
+        let is_wanted = block.conditions.iter().all(|condition| focus.boolean(condition));
+        if !is_wanted {
+            self.refused += 1;
+            self.notes
+                .record(&plan.span, || Event::Enter { region: focus.region.id(), kept: false });
+            self.within.push(index);
+            self.take_notes(plan);
+            self.within.pop();
+            return false;
+        }
         let (first_step, first_problem, outer_record) =
             (self.steps.len(), self.problems.len(), self.record);
         self.record = outer_record.or(plan.repeats.then_some(index + 1));
@@ -180,10 +205,13 @@ impl Run<'_> {
         self.notes.record(&plan.span, || Event::Enter { region: focus.region.id(), kept: true });
         self.take_notes(plan);
 
-        let mut draft =
-            Draft { content: Vec::with_capacity(block.members.len()), ..Draft::default() };
+        let mut draft = Draft::for_block(block);
         for member in &block.members {
             self.member(member, focus, &mut draft);
+        }
+        for follow in &block.follows {
+            self.follow(follow, focus, &mut draft);
+            self.take_notes(plan);
         }
         self.within.pop();
         self.record = outer_record;

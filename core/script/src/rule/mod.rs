@@ -1,7 +1,9 @@
 //! A rule's body, and how it turns a record into values.
 
+mod expectation;
 pub(crate) mod filter;
 mod found;
+mod link;
 mod notes;
 mod number;
 
@@ -9,15 +11,17 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use wrapsmith_page::Region;
 
+pub(crate) use expectation::{Expected, shortfall};
 pub use found::Found;
 pub(crate) use found::Origin;
+pub(crate) use link::{Pager, Turn};
 pub(crate) use notes::Notes;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::Cursor;
 use crate::trace::{self, Event};
 use crate::xpath::tree::{Expr, Type};
-use crate::xpath::{Focus, Session, Value};
+use crate::xpath::{Bound, Focus, Session, Value};
 use filter::Filter;
 
 /// What stands right of a rule's `=`, such as `h3/a => match('x') else h2 annotation "Name"`.
@@ -70,6 +74,26 @@ impl RuleBody {
 
     pub(crate) fn reads_page(&self) -> bool {
         self.sources.iter().any(|source| source.expr.reads_page())
+    }
+
+    /// The expression, if the body is nothing more.
+    pub(crate) fn bare(&self) -> Option<&Expr> {
+        match (&self.sources[..], &self.annotation) {
+            ([Source { expr, filters }], None) if filters.is_empty() => Some(expr),
+            _ => None,
+        }
+    }
+
+    /// What `let` makes of the body: the value of a bare expression, or else the first text.
+    pub(crate) fn bound<'e, 'p>(&'e self, focus: Focus<'e, 'p>, notes: &mut Notes) -> Bound<'p> {
+        match self.bare().map(|expr| focus.value(expr)) {
+            Some(Value::Nodes(nodes)) => Bound::Nodes(nodes.into()),
+            Some(other) => Bound::Text(other.into_text().into_owned()),
+            None => {
+                let first = self.evaluate(focus, false, notes).pop();
+                Bound::Text(first.map(|found| found.text).unwrap_or_default())
+            }
+        }
     }
 
     pub(crate) fn evaluate<'e, 'p>(

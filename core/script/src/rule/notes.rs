@@ -51,7 +51,7 @@ impl Notes {
     }
 }
 
-fn excerpt(text: &str) -> String {
+pub(super) fn excerpt(text: &str) -> String {
     const LENGTH: usize = 60;
     text.char_indices()
         .nth(LENGTH)

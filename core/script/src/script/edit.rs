@@ -10,15 +10,14 @@ use crate::syntax::Cursor;
 
 const INDENT: &str = "  ";
 
-type Edited = Result<Script, Diagnostic>;
+pub(super) type Edited = Result<Script, Diagnostic>;
 
 impl Script {
     /// Sets a field's rule, making any missing block around it. For a block, `body` is what follows
     /// `in`, and an empty one removes the `in`. A diagnostic's span lies within `body`.
     pub fn with_rule(&self, schema: &Schema, path: &FieldPath, body: &str) -> Edited {
         let field = field_of(schema, path)?;
-        let declared: Vec<&str> = self.params().iter().map(|param| param.name.as_str()).collect();
-        let body = &body[Cursor::check_body(body, field.is_block(), &declared)?];
+        let body = &body[Cursor::check_body(body, field.is_block(), &self.tree)?];
         let edited = self.set(schema, &field, body);
         edited.map_err(|fault| Diagnostic { span: 0..0, ..fault })
     }
@@ -43,17 +42,15 @@ impl Script {
     /// Sets `start` to an address with `{name}` holes for parameters.
     pub fn with_start_template(&self, template: &str) -> Edited {
         let line = format!("start {}", quoted(template)?);
+        self.with_setting(self.tree.start.as_ref().map(|it| &it.span), self.end_of_params(), &line)
+    }
+
+    /// Where the last of the settings that stand above `start` ends.
+    pub(super) fn end_of_params(&self) -> Option<usize> {
         let tree = &self.tree;
-        let earlier = [
-            tree.format.as_ref().map(|it| it.span.end),
-            tree.schema.as_ref().map(|it| it.span.end),
-        ];
-        let after = earlier
-            .into_iter()
-            .flatten()
-            .chain(tree.params.iter().map(|param| param.span.end))
-            .max();
-        self.with_setting(tree.start.as_ref().map(|it| &it.span), after, &line)
+        let format = tree.format.iter().map(|it| it.span.end);
+        let schema = tree.schema.iter().map(|it| it.span.end);
+        format.chain(schema).chain(tree.params.iter().map(|param| param.span.end)).max()
     }
 
     /// The script as one file that needs no other: with its format, and the DTD inside.
@@ -72,7 +69,12 @@ impl Script {
             .expect("no quotes in the DTD can end its fence")
     }
 
-    fn with_setting(&self, old: Option<&Span>, after: Option<usize>, line: &str) -> Edited {
+    pub(super) fn with_setting(
+        &self,
+        old: Option<&Span>,
+        after: Option<usize>,
+        line: &str,
+    ) -> Edited {
         let top = self.source.len() - self.source.trim_start_matches('\u{feff}').len();
         self.spliced(match (old, after) {
             (Some(span), _) => (span.clone(), line.to_owned()),
@@ -81,11 +83,11 @@ impl Script {
         })
     }
 
-    fn layout(&self) -> Layout<'_> {
+    pub(super) fn layout(&self) -> Layout<'_> {
         Layout(&self.source)
     }
 
-    fn spliced(&self, (span, text): Splice) -> Edited {
+    pub(super) fn spliced(&self, (span, text): Splice) -> Edited {
         Self::parse(&[&self.source[..span.start], &text, &self.source[span.end..]].concat())
     }
 
@@ -102,7 +104,7 @@ impl Script {
             ItemKind::Block(block) if field.is_block() => {
                 self.spliced(records_splice(item, block, body))
             }
-            ItemKind::Block(_) => {
+            ItemKind::Block(_) | ItemKind::Call(_) => {
                 self.spliced((item.span.clone(), self.new_item(field, body, "", 0)))
             }
             // The element has gained attributes or children, so its old rule now gives its own text.
@@ -125,7 +127,7 @@ impl Script {
         let parent = field_of(schema, &parent)?;
         match self.tree.item(&parent.path) {
             Some(item @ Item { kind: ItemKind::Block(block), .. }) => {
-                self.spliced(self.insertion(item, block, &parent.children(), field, body))
+                self.spliced(self.insertion(&item.span, block, &parent.children(), field, body))
             }
             _ => self.set(schema, &parent, "")?.set(schema, field, body),
         }
@@ -143,9 +145,9 @@ impl Script {
     }
 
     /// A new item goes after the last one that the DTD puts before it, in line with its neighbours.
-    fn insertion(
+    pub(super) fn insertion(
         &self,
-        parent: &Item,
+        parent: &Span,
         block: &Block,
         siblings: &[Field],
         field: &Field,
@@ -165,7 +167,7 @@ impl Script {
                 .filter(|item| layout.opens_line(item.span.start))
         };
 
-        let outer = layout.indent(parent.span.start);
+        let outer = layout.indent(parent.start);
         let indent = on_own_line()
             .next()
             .map_or(format!("{outer}{INDENT}"), |item| layout.indent(item.span.start).to_owned());
@@ -173,7 +175,7 @@ impl Script {
             ItemKind::Rule(rule) => Some(
                 (layout.column(rule.equals) - layout.column(item.span.start)).saturating_sub(1),
             ),
-            ItemKind::Block(_) => None,
+            _ => None,
         });
         // The first rule leaves room for the longest name to come, so that no later edit has to move it.
         let widths = siblings
@@ -183,8 +185,22 @@ impl Script {
         let width = width_in_use.or(widths.max()).unwrap_or_default();
 
         let text = format!("{indent}{}", self.new_item(field, body, &indent, width));
-        let after = previous.map_or(block.braces.start + 1, |item| item.span.end);
+        // `let` and `next` stay at the top, where they are read first.
+        let variables = block.variables.iter().map(|variable| variable.body.span.end);
+        let top = variables.chain(block.next.iter().map(|next| next.span.end)).max();
+        let after = previous.map(|item| item.span.end).or(top).unwrap_or(block.braces.start + 1);
         layout.line_after(after, &text, |rest| {
+            if rest.starts_with('}') { outer.to_owned() } else { indent }
+        })
+    }
+
+    /// Puts `text` on lines of its own inside the block at `parent`, behind the token that ends `after`.
+    pub(super) fn line_in(&self, parent: &Span, after: usize, text: &str) -> Splice {
+        let layout = self.layout();
+        let outer = layout.indent(parent.start);
+        let indent = format!("{outer}{INDENT}");
+        let lines: Vec<String> = text.lines().map(|line| format!("{indent}{line}")).collect();
+        layout.line_after(after, &lines.join(layout.newline()), |rest| {
             if rest.starts_with('}') { outer.to_owned() } else { indent }
         })
     }
@@ -213,7 +229,7 @@ fn records_splice(item: &Item, block: &Block, records: &str) -> Splice {
     }
 }
 
-fn field_of(schema: &Schema, path: &FieldPath) -> Result<Field, Diagnostic> {
+pub(super) fn field_of(schema: &Schema, path: &FieldPath) -> Result<Field, Diagnostic> {
     schema
         .field(path)
         .ok_or_else(|| Diagnostic::new(0..0, format!("the DTD has no field `{path}`")))

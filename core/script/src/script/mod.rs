@@ -1,7 +1,9 @@
 //! A wrapper script: its text, what it says, and edits that leave the rest of it alone.
 
 mod edit;
+mod implied;
 mod layout;
+mod navigation;
 pub(crate) mod params;
 mod reads;
 pub(crate) mod start;
@@ -11,8 +13,9 @@ use std::sync::Arc;
 
 use wrapsmith_schema::{FieldPath, Schema};
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, with_line_feeds};
 use crate::syntax::Cursor;
+pub use navigation::FollowId;
 use params::{ParamError, Params};
 use start::Start;
 use tree::{Item, ItemKind, Param, SchemaSource, Tree};
@@ -29,7 +32,8 @@ pub struct Script {
 
 impl Script {
     pub fn parse(source: &str) -> Result<Self, Diagnostic> {
-        Ok(Self { tree: Arc::new(Cursor::parse_script(source)?), source: source.into() })
+        let source = with_line_feeds(source);
+        Ok(Self { tree: Arc::new(Cursor::parse_script(&source)?), source: source.into() })
     }
 
     /// A script without rules, for a DTD in `schema.dtd`.
@@ -67,6 +71,7 @@ impl Script {
     pub fn rule(&self, field: &FieldPath) -> Option<&str> {
         let span = match &self.tree.item(field)?.kind {
             ItemKind::Rule(rule) => &rule.body.span,
+            ItemKind::Call(call) => &call.span,
             ItemKind::Block(block) => &block.records.as_ref()?.span,
         };
         Some(&self.source[span.clone()])

@@ -8,6 +8,7 @@ impl Script {
     pub fn reads_page(&self, field: &FieldPath) -> bool {
         self.tree.item(field).is_some_and(|item| match &item.kind {
             ItemKind::Rule(rule) => rule.body.reads_page(),
+            ItemKind::Call(_) => true,
             ItemKind::Block(block) => block.records.is_some(),
         })
     }

@@ -1,6 +1,7 @@
 //! Tokens on demand: names, strings, numbers and signs, between blanks and comments.
 
 use crate::diagnostic::{Diagnostic, Span};
+use crate::xpath::Local;
 
 /// How deep brackets, and apart from them blocks, may nest. It bounds every recursion in this crate.
 pub(super) const MAX_NESTING: usize = 32;
@@ -17,8 +18,13 @@ pub(crate) struct Cursor<'s> {
     lines_matter: bool,
     /// The opening quote of the first string that held a line break: likely one left unclosed.
     suspect_quote: Option<usize>,
-    /// Every `$name` met so far.
+    /// Every `$name` of a parameter met so far.
     pub(super) variables: Vec<(&'s str, Span)>,
+    /// Every `let` so far, and those of them that are in scope.
+    pub(super) declared: Vec<(String, Local)>,
+    pub(super) locals: Vec<(String, Local)>,
+    /// How often one of those has been read.
+    pub(super) local_reads: usize,
 }
 
 impl<'s> Cursor<'s> {
@@ -35,6 +41,9 @@ impl<'s> Cursor<'s> {
             lines_matter,
             suspect_quote: None,
             variables: Vec::new(),
+            declared: Vec::new(),
+            locals: Vec::new(),
+            local_reads: 0,
         };
         let parsed = grammar(&mut cursor).and_then(|tree| {
             cursor.skip_lines();

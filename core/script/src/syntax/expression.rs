@@ -149,8 +149,13 @@ impl Cursor<'_> {
             ExprKind::Number(number)
         } else if self.eat("$") {
             let (name, _) = self.name("a parameter's name")?;
-            self.variables.push((name, self.span_from(start)));
-            ExprKind::Variable(name.into())
+            if let Some(&(_, local)) = self.locals.iter().rfind(|(known, _)| known == name) {
+                self.local_reads += 1;
+                ExprKind::Local(local)
+            } else {
+                self.variables.push((name, self.span_from(start)));
+                ExprKind::Variable(name.into())
+            }
         } else if self.at_call() {
             self.call()?
         } else {

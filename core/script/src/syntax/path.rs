@@ -2,7 +2,7 @@
 
 use wrapsmith_page::Name;
 
-use super::cursor::{Cursor, Parsed};
+use super::cursor::{Cursor, MAX_NESTING, Parsed};
 use super::expression::require_nodes;
 use crate::diagnostic::Diagnostic;
 use crate::xpath::axis::Axis;
@@ -32,10 +32,52 @@ impl Cursor<'_> {
         } else {
             return Err(self.expected("a path or a value"));
         };
+        let mut path = self.rest_of_path(start, from, steps)?;
+        for _ in 0..MAX_NESTING {
+            if !self.at_function_step() {
+                return Ok(path);
+            }
+            path = self.function_step(path)?;
+        }
+        Err(Diagnostic::new(path.span, "this path has too many functions as steps"))
+    }
+
+    fn rest_of_path(
+        &mut self,
+        start: usize,
+        from: PathStart,
+        mut steps: Vec<Step>,
+    ) -> Parsed<Expr> {
         self.further_steps(&mut steps)?;
         // `.` alone is no step at all, which also lets `.//a` be one walk.
         steps.retain(|step| !(step.axis == Axis::Itself && step.is_bare()));
+        let split = |mut step: Step| {
+            let varying = step.split_off_varying();
+            std::iter::once(step).chain(varying)
+        };
+        let steps = steps.into_iter().flat_map(split).collect();
         Ok(Expr { kind: ExprKind::Path(Path { from, steps }), span: self.span_from(start) })
+    }
+
+    /// `//` means no more than `/` before `css`, which looks at all that is inside anyway.
+    fn at_function_step(&mut self) -> bool {
+        self.ahead(|next| {
+            let is_allowed =
+                if next.eat("//") { next.peek_name() == Some("css") } else { next.eat("/") };
+            is_allowed && next.at_call()
+        })
+    }
+
+    /// As in `table/css('td.price')/a`: a function that gives nodes, called on each of `contexts`.
+    fn function_step(&mut self, contexts: Expr) -> Parsed<Expr> {
+        let start = contexts.span.start;
+        let _ = self.eat("//") || self.eat("/");
+        let call = self.primary()?.ok_or_else(|| self.expected("a function"))?;
+        require_nodes(&call, "a step of a path")
+            .map_err(|fault| fault.hint("such a function wraps a path, or stands in `[...]`"))?;
+        let kind = ExprKind::Each(Box::new(contexts), Box::new(self.filtered(call)?));
+        let from = PathStart::Nodes(Box::new(Expr { kind, span: self.span_from(start) }));
+        self.rest_of_path(start, from, Vec::new())
     }
 
     pub(super) fn at_call(&mut self) -> bool {
@@ -62,7 +104,9 @@ impl Cursor<'_> {
     fn further_steps(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
         loop {
             let start = self.start();
-            if self.eat("//") {
+            if self.at_function_step() {
+                return Ok(());
+            } else if self.eat("//") {
                 let slashes = self.span_from(start);
                 let mut step = self.step(start)?;
                 if step.axis == Axis::Child && !step.is_positional() {
@@ -134,9 +178,9 @@ impl Cursor<'_> {
             _ => {
                 return Err(Diagnostic::new(
                     span,
-                    format!("`{name}()` cannot be a step of a path"),
+                    format!("`{name}()` cannot stand here in a path"),
                 )
-                .hint("a function starts a path, wraps one, or stands in `[...]`"));
+                .hint("a function starts a path, follows a single `/`, or stands in `[...]`"));
             }
         };
         self.bracketed(")", |cursor| {
@@ -150,7 +194,9 @@ impl Cursor<'_> {
     fn predicates(&mut self) -> Parsed<Vec<Predicate>> {
         let mut predicates = Vec::new();
         while self.rest().starts_with('[') {
-            predicates.push(Predicate::new(self.bracketed("]", Self::expression)?));
+            let reads_before = self.local_reads;
+            let expr = self.bracketed("]", Self::expression)?;
+            predicates.push(Predicate::new(expr, self.local_reads - reads_before));
         }
         Ok(predicates)
     }

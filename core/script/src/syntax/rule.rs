@@ -31,7 +31,7 @@ impl Cursor<'_> {
     }
 
     /// On a later line, the word may instead be the name of the next field.
-    fn continues_with(&mut self, word: &str) -> bool {
+    pub(super) fn continues_with(&mut self, word: &str) -> bool {
         self.eat_word(word) || self.continues(|next| !next.at_field() && next.eat_word(word))
     }
 

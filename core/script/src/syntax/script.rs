@@ -1,18 +1,12 @@
-//! A whole script: its settings, then its blocks and rules.
+//! A whole script: its settings, then its outermost block.
 
-use std::sync::Arc;
-
-use wrapsmith_schema::FieldPath;
-
-use super::cursor::{Cursor, MAX_NESTING, Parsed, unclosed};
-use super::expression::require_nodes;
+use super::cursor::{Cursor, Parsed, unclosed};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::script::FORMAT;
 use crate::script::start::Template;
-use crate::script::tree::{Block, Item, ItemKind, Param, Rule, SchemaSource, Setting, Tree};
-use crate::xpath::tree::Expr;
+use crate::script::tree::{Param, SchemaSource, Setting, Tree};
 
-const SETTINGS: [&str; 4] = ["format", "schema", "param", "start"];
+const SETTINGS: [&str; 5] = ["format", "schema", "param", "start", "next"];
 
 impl Cursor<'_> {
     pub(crate) fn parse_script(source: &str) -> Parsed<Tree> {
@@ -30,34 +24,30 @@ impl Cursor<'_> {
                 .for_each(|(name, _)| tree.params_in_rules.push((*name).to_owned()));
             cursor.variables.extend(tree.start.iter().flat_map(|start| start.value.holes(source)));
             cursor.check_variables(&declared)?;
+            tree.variables = std::mem::take(&mut cursor.declared);
             Ok(tree)
         })
     }
 
     /// Checks the body of a rule, or what follows a block's `in`, and gives its span without outer
     /// blanks and comments.
-    pub(crate) fn check_body(source: &str, is_block: bool, params: &[&str]) -> Parsed<Span> {
+    pub(crate) fn check_body(source: &str, is_block: bool, tree: &Tree) -> Parsed<Span> {
+        let params: Vec<&str> = tree.params.iter().map(|param| param.name.as_str()).collect();
         Cursor::parse_all(source, true, |cursor| {
+            cursor.locals.clone_from(&tree.variables);
             cursor.skip_lines();
             let span = match is_block {
                 true if cursor.rest().is_empty() => 0..0,
                 true => cursor.records()?.span,
+                false if cursor.at_wrapper_call() => cursor.wrapper_call()?.span,
                 false => cursor.rule_body()?.span,
             };
-            cursor.check_variables(params)?;
+            cursor.check_variables(&params)?;
             Ok(span)
         })
     }
 
-    /// Whether a rule or a block starts here.
-    pub(super) fn at_field(&mut self) -> bool {
-        self.ahead(|next| {
-            next.field_name().is_ok()
-                && (next.eat("=") || next.continues(|next| next.eat("{")) || next.eat_word("in"))
-        })
-    }
-
-    fn end_of_line(&mut self) -> Parsed<()> {
+    pub(super) fn end_of_line(&mut self) -> Parsed<()> {
         if !self.rest().is_empty() && !self.rest().starts_with('\n') {
             let mut fault = self.expected("the end of the line");
             fault.hint.get_or_insert_with(|| {
@@ -86,6 +76,7 @@ impl Cursor<'_> {
             "start" => self.setting(&mut tree.start, span, |cursor| {
                 Template::parse(cursor.string("an address")?)
             }),
+            "next" => self.setting(&mut tree.next, span, Self::pager),
             "param" => self.param(&mut tree.params),
             _ => Err(Diagnostic::unknown(
                 span,
@@ -96,7 +87,7 @@ impl Cursor<'_> {
         }
     }
 
-    fn setting<T>(
+    pub(super) fn setting<T>(
         &mut self,
         slot: &mut Option<Setting<T>>,
         word: Span,
@@ -141,83 +132,21 @@ impl Cursor<'_> {
         if params.iter().any(|param| param.name == name) {
             return Err(given_twice(name, span));
         }
-        let default = if self.eat("=") { Some(self.param_default()?) } else { None };
+        let default = if self.eat("=") { Some(self.text_or_number()?) } else { None };
         params.push(Param { name: name.to_owned(), default, span: self.span_from(span.start) });
         Ok(())
     }
 
-    fn param_default(&mut self) -> Parsed<String> {
+    pub(super) fn text_or_number(&mut self) -> Parsed<String> {
         let start = self.start();
         let text = match self.number() {
             Some(_) => self.text(self.span_from(start)),
-            None => self.string("the default value")?.0,
+            None => self.string("a value")?.0,
         };
         Ok(text.to_owned())
     }
-
-    /// `name`, `@name`, or `.` for the element's own text.
-    fn field_name(&mut self) -> Parsed<(String, Span)> {
-        let start = self.start();
-        let name = if self.eat(".") {
-            FieldPath::TEXT.to_owned()
-        } else {
-            let sign = if self.eat("@") { "@" } else { "" };
-            format!("{sign}{}", self.name("a field's name")?.0)
-        };
-        Ok((name, self.span_from(start)))
-    }
-
-    fn item(&mut self, depth: usize) -> Parsed<Item> {
-        let (name, name_span) = self.field_name()?;
-        let equals = self.start();
-        let kind = if self.eat("=") {
-            ItemKind::Rule(Rule { equals, body: Arc::new(self.rule_body()?) })
-        } else if depth == MAX_NESTING {
-            return Err(Diagnostic::new(
-                name_span,
-                format!("blocks nest more than {MAX_NESTING} deep"),
-            ));
-        } else {
-            ItemKind::Block(self.block(&name, depth)?)
-        };
-        Ok(Item { name, span: self.span_from(name_span.start), name_span, kind })
-    }
-
-    fn records(&mut self) -> Parsed<Expr> {
-        let records = self.expression()?;
-        require_nodes(&records, "`in`")?;
-        Ok(records)
-    }
-
-    fn block(&mut self, name: &str, depth: usize) -> Parsed<Block> {
-        let records = if self.eat_word("in") { Some(Arc::new(self.records()?)) } else { None };
-        if !self.continues(|next| next.eat("{")) {
-            let fault = self.expected(if records.is_some() { "`{`" } else { "`=`, `in` or `{`" });
-            return Err(fault.hint(format!(
-                "a rule is `{name} = path`, and a block is `{name} in path {{ ... }}`"
-            )));
-        }
-        let open = self.span_from(0).end - 1;
-        let mut items: Vec<Item> = Vec::new();
-        self.skip_lines();
-        while !self.eat("}") {
-            if self.rest().is_empty() {
-                return Err(unclosed(open, "{", "}"));
-            }
-            let item = self.item(depth + 1)?;
-            if items.iter().any(|earlier| earlier.name == item.name) {
-                return Err(given_twice(self.text(item.name_span.clone()), item.name_span)
-                    .hint("join two paths with `|` to take both, or with `else` to fall back"));
-            }
-            items.push(item);
-            if !self.rest().starts_with('}') {
-                self.end_of_line()?;
-            }
-        }
-        Ok(Block { records, braces: self.span_from(open), items })
-    }
 }
 
-fn given_twice(name: &str, span: Span) -> Diagnostic {
+pub(super) fn given_twice(name: &str, span: Span) -> Diagnostic {
     Diagnostic::new(span, format!("`{name}` is given twice")).hint("remove one of the two")
 }

@@ -24,20 +24,21 @@ impl<'e, 'p> Focus<'e, 'p> {
                 }))
             }
             ExprKind::Negate(operand) => Value::Number(-self.number(operand)),
-            ExprKind::Union(_) | ExprKind::Path(_) | ExprKind::Filter(..) => {
+            ExprKind::Union(_) | ExprKind::Path(_) | ExprKind::Filter(..) | ExprKind::Each(..) => {
                 Value::Nodes(self.nodes(expr))
             }
             ExprKind::Call(function, arguments) => (function.run)(&Call { focus: self, arguments }),
             ExprKind::Text(text) => Value::Text(Cow::Borrowed(text)),
             ExprKind::Number(number) => Value::Number(*number),
             ExprKind::Variable(name) => Value::Text(self.session.param(name).into()),
+            ExprKind::Local(local) => self.local(*local),
             ExprKind::Pattern(_) | ExprKind::Selector(_) => {
                 unreachable!("only their own functions read these")
             }
         }
     }
 
-    pub(super) fn boolean(self, expr: &'e Expr) -> bool {
+    pub fn boolean(self, expr: &'e Expr) -> bool {
         match expr.result_type() {
             Type::Nodes => self.each_in_any_order(expr, &mut |_| Break(())).is_break(),
             _ => self.value(expr).is_true(),

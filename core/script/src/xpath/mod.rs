@@ -10,12 +10,14 @@ mod session;
 mod step;
 pub(crate) mod tree;
 mod value;
+mod variable;
 mod walk;
 
 use wrapsmith_page::Region;
 
 pub(crate) use session::{Focus, Session};
 pub use value::Value;
+pub(crate) use variable::{Bound, Local};
 
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Cursor, require_nodes};

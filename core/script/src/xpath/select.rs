@@ -89,6 +89,12 @@ impl<'e, 'p> Focus<'e, 'p> {
                 into_document_order(&mut nodes);
                 nodes.into_iter().try_for_each(visit)
             }
+            ExprKind::Each(contexts, call) => {
+                let from_one = |context| self.on(context, 1, 1).nodes(call);
+                let mut nodes = self.nodes(contexts).into_iter().flat_map(from_one).collect();
+                into_document_order(&mut nodes);
+                nodes.into_iter().try_for_each(visit)
+            }
             _ => match self.value(expr) {
                 Value::Nodes(nodes) => nodes.into_iter().try_for_each(visit),
                 _ => Continue(()),
@@ -127,6 +133,11 @@ impl<'e, 'p> Focus<'e, 'p> {
         order: Order,
         visit: Visit<'_, 'p>,
     ) -> Flow {
+        if let Some(first) = steps.iter().position(Step::varies) {
+            let (fixed, varying) = steps.split_at(first);
+            let candidates = || collect(|add| self.walk_shared(from, fixed, Order::Document, add));
+            return self.walk(&self.joined(&varying[0], from, candidates), varying, order, visit);
+        }
         let search = |add: Visit<'_, 'p>| self.walk(&[from], steps, Order::Document, add);
         match self.session.remembered(Search::Steps(steps.as_ptr(), steps.len()), from, search) {
             Some(nodes) => nodes.iter().copied().try_for_each(visit),

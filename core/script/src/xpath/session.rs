@@ -10,9 +10,10 @@ use super::axis::Flow;
 use super::index::Indexes;
 use super::select::{Visit, collect};
 use super::tree::{Expr, Step};
+use super::variable::{Bound, JoinIndex};
 use crate::script::params::Params;
 
-pub(super) type Shared<'p> = Rc<[Region<'p>]>;
+pub(crate) type Shared<'p> = Rc<[Region<'p>]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Search {
@@ -25,6 +26,12 @@ pub(super) enum Search {
 #[derive(Default)]
 pub(crate) struct Session<'p> {
     params: Params,
+    pub pages_before: usize,
+    pub fetch_time: String,
+    /// By slot.
+    variables: RefCell<BTreeMap<usize, Bound<'p>>>,
+    /// For each step that joins, where its path last started.
+    joins: RefCell<BTreeMap<*const Step, (Region<'p>, Rc<JoinIndex<'p>>)>>,
     /// Where each search last started, and its nodes once it has started there twice.
     searches: RefCell<BTreeMap<Search, (Region<'p>, Option<Shared<'p>>)>>,
     ids: OnceCell<HashMap<&'p str, Node<'p>>>,
@@ -34,7 +41,7 @@ pub(crate) struct Session<'p> {
 /// XPath's context. `'e` is the life of the expressions and the session.
 #[derive(Clone, Copy)]
 pub(crate) struct Focus<'e, 'p> {
-    pub(super) session: &'e Session<'p>,
+    pub session: &'e Session<'p>,
     pub region: Region<'p>,
     pub(super) position: usize,
     pub(super) size: usize,
@@ -51,6 +58,29 @@ impl<'p> Session<'p> {
 
     pub(super) fn param(&self, name: &str) -> &str {
         self.params.get(name).map_or("", String::as_str)
+    }
+
+    pub fn bind(&self, slot: usize, value: Bound<'p>) {
+        self.variables.borrow_mut().insert(slot, value);
+    }
+
+    pub fn bound(&self, slot: usize) -> Bound<'p> {
+        self.variables.borrow().get(&slot).cloned().unwrap_or(Bound::Text(String::new()))
+    }
+
+    pub(super) fn join_index(
+        &self,
+        step: &Step,
+        from: Region<'p>,
+        build: impl FnOnce() -> JoinIndex<'p>,
+    ) -> Rc<JoinIndex<'p>> {
+        let key = std::ptr::from_ref(step);
+        let known = self.joins.borrow().get(&key).filter(|(place, _)| *place == from).cloned();
+        known.map(|(_, index)| index).unwrap_or_else(|| {
+            let index = Rc::new(build());
+            self.joins.borrow_mut().insert(key, (from, index.clone()));
+            index
+        })
     }
 
     /// The nodes of a search that the records of a page have in common, such as `//h1` or the rest

@@ -61,9 +61,8 @@ impl<'e, 'p> Focus<'e, 'p> {
                 .try_for_each(visit);
         }
         let indexes = &self.session.indexes;
-        if step.axis.is_sideways()
-            && let Some(index) = indexes.of(step)
-        {
+        let is_indexed = step.axis.is_sideways() && !plain.iter().any(Predicate::varies);
+        if is_indexed && let Some(index) = indexes.of(step) {
             return index.walk(context, visit);
         }
         let mut length = 0;
@@ -71,7 +70,7 @@ impl<'e, 'p> Focus<'e, 'p> {
             length += 1;
             if matches(node) { visit(node) } else { Continue(()) }
         });
-        if step.axis.is_sideways() {
+        if is_indexed {
             indexes.count_walk(step, length, context.page(), matches);
         }
         flow

@@ -6,6 +6,7 @@ use std::fmt;
 use regex::Regex;
 use wrapsmith_page::{CssSelector, Name};
 
+use super::Local;
 use super::axis::Axis;
 use super::functions::{Function, Reads};
 use crate::diagnostic::Span;
@@ -26,10 +27,14 @@ pub(crate) enum ExprKind {
     Union(Vec<Expr>),
     Path(Path),
     Filter(Box<Expr>, Vec<Predicate>),
+    /// A function as a step of a path: the contexts, and the call.
+    Each(Box<Expr>, Box<Expr>),
     Call(&'static Function, Vec<Expr>),
     Text(Box<str>),
     Number(f64),
+    /// A parameter.
     Variable(Box<str>),
+    Local(Local),
     /// A string argument, compiled.
     Pattern(Regex),
     /// A string argument, compiled.
@@ -92,6 +97,8 @@ pub(crate) enum NodeTest {
 pub(crate) struct Predicate {
     pub expr: Expr,
     pub needs: Needs,
+    /// How often it reads a variable of `let`, which may differ from record to record.
+    pub variables: usize,
 }
 
 /// What a predicate must know beside the node, from least to most.
@@ -102,7 +109,7 @@ pub(crate) enum Needs {
     Size,
 }
 
-/// Parameters are always text, so every expression's type is known when it is parsed.
+/// Parameters are always text and variables have one type, so every expression's type is known when it is parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Type {
     Nodes,
@@ -117,7 +124,8 @@ impl Expr {
         match &self.kind {
             Or(_) | And(_) | Compare(..) => Type::Boolean,
             Calculate(..) | Negate(_) | Number(_) => Type::Number,
-            Union(_) | Path(_) | Filter(..) => Type::Nodes,
+            Union(_) | Path(_) | Filter(..) | Each(..) => Type::Nodes,
+            Local(local) => local.kind,
             Text(_) | Variable(_) | Pattern(_) | Selector(_) => Type::Text,
             Call(function, _) => function.result,
         }
@@ -127,6 +135,7 @@ impl Expr {
     pub fn reads_page(&self) -> bool {
         self.has_part(&|part| match part {
             ExprKind::Path(_) => true,
+            ExprKind::Local(local) => local.reads_page,
             ExprKind::Call(function, arguments) => function.reads_page(arguments.len()),
             _ => false,
         })
@@ -135,6 +144,8 @@ impl Expr {
     /// Whether this selects the same nodes from every context.
     pub fn is_absolute(&self) -> bool {
         match &self.kind {
+            ExprKind::Path(path) if path.steps.iter().any(Step::varies) => false,
+            ExprKind::Filter(_, predicates) if predicates.iter().any(Predicate::varies) => false,
             ExprKind::Path(Path { from: PathStart::Root, .. }) => true,
             ExprKind::Path(Path { from: PathStart::Nodes(nodes), .. })
             | ExprKind::Filter(nodes, _) => nodes.is_absolute(),
@@ -160,9 +171,9 @@ impl Expr {
                 Calculate(first, rest) => {
                     within(first) || rest.iter().any(|(_, part)| within(part))
                 }
-                Negate(part) | Filter(part, _) => within(part),
+                Negate(part) | Filter(part, _) | Each(part, _) => within(part),
                 Path(path) => matches!(&path.from, PathStart::Nodes(part) if within(part)),
-                Text(_) | Number(_) | Variable(_) | Pattern(_) | Selector(_) => false,
+                Text(_) | Number(_) | Variable(_) | Local(_) | Pattern(_) | Selector(_) => false,
             }
     }
 }
@@ -181,13 +192,26 @@ impl Step {
         self.axis == Axis::DescendantOrSelf && self.is_bare()
     }
 
+    pub fn varies(&self) -> bool {
+        self.predicates.iter().any(Predicate::varies)
+    }
+
+    /// Takes the predicates that read variables into a step of their own, where that means the
+    /// same. What comes before them can then be remembered from record to record.
+    pub fn split_off_varying(&mut self) -> Option<Self> {
+        let first = self.predicates.iter().position(Predicate::varies)?;
+        let is_plain = self.predicates[first..].iter().all(|it| it.needs == Needs::Node);
+        let own = || Self::bare(Axis::Itself, self.span.clone());
+        is_plain.then(own).map(|own| Self { predicates: self.predicates.split_off(first), ..own })
+    }
+
     pub fn is_positional(&self) -> bool {
         self.predicates.iter().any(|predicate| predicate.needs > Needs::Node)
     }
 }
 
 impl Predicate {
-    pub fn new(expr: Expr) -> Self {
+    pub fn new(expr: Expr, variables: usize) -> Self {
         let needs = if expr.calls(Reads::Size) {
             Needs::Size
         } else if expr.result_type() == Type::Number || expr.calls(Reads::Position) {
@@ -195,7 +219,11 @@ impl Predicate {
         } else {
             Needs::Node
         };
-        Self { expr, needs }
+        Self { expr, needs, variables }
+    }
+
+    pub fn varies(&self) -> bool {
+        self.variables > 0
     }
 
     /// No later position can pass, as in `[3]` and `[position() <= 3]`.

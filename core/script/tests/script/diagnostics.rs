@@ -54,7 +54,7 @@ fn faults_in_rules() {
     check_rule("name = «aftr»('x')", "there is no function `aftr`", "`after`");
     check_rule("name = «contains(.)»", "`contains` cannot take 1 argument", "contains(text, text)");
     check_rule("name = count(«'h3'»)", "count needs nodes, but this is text", "without quotes");
-    check_rule("name = h3/«after»('x')", "`after()` cannot be a step of a path", "starts a path");
+    check_rule("name = h3//«after»('x')", "`after()` cannot stand here in a path", "starts a path");
     check_rule("name = «folowing»::a", "there is no axis `folowing`", "`following`");
     check_rule("name = h3 => «mach»('x')", "there is no filter `mach`", "`match`");
     check_rule(

@@ -2,6 +2,7 @@
 
 mod seen;
 mod standard;
+mod visit;
 
 use std::borrow::Cow;
 
@@ -47,7 +48,7 @@ pub(crate) enum Reads {
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Function> {
-    seen::FUNCTIONS.iter().chain(standard::FUNCTIONS)
+    seen::FUNCTIONS.iter().chain(standard::FUNCTIONS).chain(visit::FUNCTIONS)
 }
 
 impl Function {
