@@ -50,6 +50,11 @@ fn mebibytes() -> clap::builder::RangedU64ValueParser<usize> {
 }
 
 impl Fetching {
+    /// What can make a site answer otherwise.
+    pub fn circumstances(&self) -> String {
+        format!("{:?}", (&self.headers, &self.user_agent, &self.proxy))
+    }
+
     /// Headers and the proxy are read here, since clap would quote a faulty one with its secret.
     pub fn fetcher(&self) -> Result<Fetcher, Failure> {
         let usage =

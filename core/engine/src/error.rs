@@ -67,8 +67,8 @@ pub enum Error {
     NoPages(PathBuf),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
-    #[error("cannot start the threads of the run: {0}")]
-    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("{0} calls other wrappers, so one file cannot hold it; copy the folders instead")]
+    CallsOthers(PathBuf),
 }
 
 impl Error {

@@ -1,8 +1,8 @@
 //! What a page gave, and every reason not to trust it.
 
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
-use wrapsmith_learn::{Profile, Symptom};
+use wrapsmith_learn::Symptom;
 use wrapsmith_page::Page;
 use wrapsmith_schema::{Element, FieldPath, Schema, Violation};
 use wrapsmith_script::{Outcome, Params, Problem, Program};
@@ -37,6 +37,22 @@ impl Finding {
     }
 }
 
+impl Extraction {
+    /// Drops the records whose `key` has been `seen`, with what was found wrong in them.
+    pub(crate) fn drop_repeats(&mut self, program: &Program, seen: &mut HashSet<String>) {
+        let dropped = program.drop_repeats(&mut self.root, seen);
+        let stays =
+            |record: &Option<usize>| record.is_none_or(|it| dropped.binary_search(&it).is_err());
+        self.records = self.records.saturating_sub(dropped.len());
+        self.ids.retain(|(_, clash)| stays(&clash.record));
+        self.findings.retain(|finding| match finding {
+            Finding::Violation(Violation { record, .. })
+            | Finding::Problem(Problem { record, .. }) => stays(record),
+            _ => true,
+        });
+    }
+}
+
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -53,31 +69,35 @@ pub(crate) struct Checker<'a> {
     schema: &'a Schema,
     /// What constants and defaults give by themselves: a page that gives just this gave nothing.
     blank: Option<Element>,
-    profile: Option<&'a Profile>,
+    program: &'a Program,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(schema: &'a Schema, program: &Program, params: &Params) -> Self {
+    pub fn new(schema: &'a Schema, program: &'a Program, params: &Params) -> Self {
         let blank = Page::from_html("").ok().map(|page| program.run(&page, params).root);
-        Self { schema, blank, profile: None }
-    }
-
-    pub fn against(self, profile: Option<&'a Profile>) -> Self {
-        Self { profile, ..self }
+        Self { schema, blank, program }
     }
 
     pub fn check(&self, outcome: Outcome) -> Extraction {
-        let symptoms = self.profile.map(|profile| profile.check(&outcome)).unwrap_or_default();
-        let Outcome { root, problems, .. } = outcome;
-        let records =
-            if self.blank.as_ref() == Some(&root) { 0 } else { self.schema.records(&root).len() };
-        let (violations, ids) = self.schema.validate_with_ids(&root);
-        let findings =
-            ((records == 0).then(|| Finding::NoRecord(self.schema.record())).into_iter())
-                .chain(symptoms.into_iter().map(Finding::Symptom))
-                .chain(problems.into_iter().map(Finding::Problem))
-                .chain(violations.into_iter().map(Finding::Violation))
-                .collect();
+        self.judge(outcome, Vec::new())
+    }
+
+    /// Takes a finished outcome. What it lacks because a linked page was not read is no fault of the wrapper.
+    pub fn judge(&self, outcome: Outcome, symptoms: Vec<Symptom>) -> Extraction {
+        let gaps = self.program.gaps(&outcome);
+        let Outcome { root, problems, is_blank, refused, .. } = outcome;
+        let is_blank = is_blank || self.blank.as_ref() == Some(&root);
+        let records = if is_blank { 0 } else { self.schema.records(&root).len() };
+        let is_empty = records + refused == 0 && !gaps.explain(None, &self.schema.record());
+        let (mut violations, ids) = self.schema.validate_with_ids(&root);
+        violations.retain(|it| {
+            it.problem != wrapsmith_schema::Problem::Missing || !gaps.explain(it.record, &it.field)
+        });
+        let findings = (is_empty.then(|| Finding::NoRecord(self.schema.record())).into_iter())
+            .chain(symptoms.into_iter().map(Finding::Symptom))
+            .chain(problems.into_iter().map(Finding::Problem))
+            .chain(violations.into_iter().map(Finding::Violation))
+            .collect();
         Extraction { root, records, findings, ids }
     }
 }

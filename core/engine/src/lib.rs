@@ -4,15 +4,19 @@
 //! to run one, and a [`Batch`] runs it over any number of pages.
 
 mod batch;
+mod calls;
+mod crawl;
 mod draft;
 mod error;
 mod extraction;
 mod profile;
 mod project;
+mod symptoms;
 mod text;
 mod wrapper;
 
 pub use batch::{Batch, PageReport, Pages, Summary};
+pub use crawl::Journal;
 pub use draft::Draft;
 pub use error::Error;
 pub use extraction::{Extraction, Finding};

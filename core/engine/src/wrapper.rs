@@ -7,6 +7,7 @@ use wrapsmith_script::{Params, Program, SchemaSource, Script, Start};
 
 use crate::{
     Draft, Error, Project,
+    calls::Calls,
     profile::{PROFILE_FILE, parse_profile, split_profile, with_profile},
     text::{Reader, parse_schema, read_bytes, read_text},
 };
@@ -20,18 +21,47 @@ pub struct Wrapper {
     pub(crate) schema: Schema,
     pub(crate) program: Program,
     profile: Option<Profile>,
-    script_file: PathBuf,
+    pub(crate) script_file: PathBuf,
+    pub(crate) calls: Calls,
+    /// All that it calls, directly or not. Their own lists are empty.
+    pub(crate) called: Vec<Wrapper>,
 }
 
 impl Wrapper {
     /// Opens a project's folder or a `.wrap` file. Samples are read only if the profile is older than the rules.
     pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::open_alone(path)?.linked()
+    }
+
+    pub(crate) fn open_alone(path: &Path) -> Result<Self, Error> {
         let script_file = script_file(path)?;
         let (script, schema, stored) = read_wrapper(&mut read_bytes, &script_file)?;
+        let profile = current_profile(stored, &script, &script_file);
+        Self::unlinked(script, schema, profile, script_file)
+    }
+
+    pub(crate) fn unlinked(
+        script: Script,
+        schema: Schema,
+        profile: Option<Profile>,
+        script_file: PathBuf,
+    ) -> Result<Self, Error> {
         let program = Program::compile(&script, &schema)
             .map_err(Error::in_script(script.source(), &script_file))?;
-        let profile = current_profile(stored, &script, &script_file);
-        Ok(Self { script, schema, program, profile, script_file })
+        Ok(Self {
+            script,
+            schema,
+            program,
+            profile,
+            script_file,
+            calls: Calls::default(),
+            called: Vec::new(),
+        })
+    }
+
+    /// Whether a page can lead it to others.
+    pub fn navigates(&self) -> bool {
+        self.script.has_next() || !self.program.errands().is_empty()
     }
 
     /// `None` if no page was ever marked or approved.
@@ -41,6 +71,10 @@ impl Wrapper {
 
     /// The files that the wrapper was read from.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.members().flat_map(Self::own_files)
+    }
+
+    fn own_files(&self) -> impl Iterator<Item = PathBuf> {
         let schema = schema_file(&self.script).map(|name| beside(&self.script_file, name));
         schema.into_iter().chain(profile_file(&self.script_file)).chain([self.script_file.clone()])
     }
@@ -77,7 +111,7 @@ fn profile_file(script_file: &Path) -> Option<PathBuf> {
     (script_file.ends_with(SCRIPT_FILE) && file.exists()).then_some(file)
 }
 
-fn beside(file: &Path, relative: impl AsRef<Path>) -> PathBuf {
+pub(crate) fn beside(file: &Path, relative: impl AsRef<Path>) -> PathBuf {
     file.with_file_name("").join(relative)
 }
 

@@ -15,7 +15,7 @@ mod xpath;
 
 pub use diagnostic::{Diagnostic, Span};
 pub use program::{
-    Errand, ErrandKind, Gaps, NextPage, Outcome, Problem, Program, Request, Taken, Visit,
+    Errand, ErrandKind, Gaps, Next, Outcome, Problem, Program, Request, Taken, Visit,
 };
 pub use rule::{Found, RuleBody};
 pub use script::params::{ParamError, Params};

@@ -1,4 +1,5 @@
 pub mod destination;
+mod navigating;
 
 use std::{
     io::{self, BufWriter, ErrorKind, IsTerminal},
@@ -7,7 +8,8 @@ use std::{
 
 use destination::{Destination, FormatName, check_not_an_input};
 use indicatif::{ProgressBar, ProgressStyle};
-use wrapsmith_engine::{Batch, Error, PageReport, Pages, Source, Summary, Wrapper};
+use navigating::Navigating;
+use wrapsmith_engine::{Batch, Error, Journal, PageReport, Pages, Source, Summary, Wrapper};
 use wrapsmith_page::Url;
 
 use crate::{
@@ -37,6 +39,8 @@ pub struct Run {
     #[arg(long, value_name = "URL", value_parser = values::web_address)]
     base: Option<Url>,
     #[command(flatten)]
+    navigating: Navigating,
+    #[command(flatten)]
     fetching: Fetching,
 }
 
@@ -65,6 +69,8 @@ impl Run {
                 first.display()
             ));
         }
+        let destination = Destination::open(self.output.as_deref())?;
+        let journal = self.navigating.journal(&wrapper, &pages, &destination, &self.fetching)?;
         let batch = Batch {
             wrapper: &wrapper,
             fetcher: &fetcher,
@@ -72,13 +78,17 @@ impl Run {
             params: &params,
             base: self.base.as_ref(),
             format,
+            max_pages: self.navigating.max_pages,
+            journal: journal.as_ref(),
         };
-        write(&batch, Destination::open(self.output.as_deref())?)
+        let status = write(&batch, destination)?;
+        journal.map_or(Ok(()), Journal::remove)?;
+        Ok(status)
     }
 }
 
 fn write(batch: &Batch, destination: Destination) -> Result<Status, Failure> {
-    let pages = batch.pages.sources.len();
+    let pages = (!batch.wrapper.navigates()).then_some(batch.pages.sources.len());
     let progress = progress_bar(pages, &destination);
     let mut status = Status::Done;
     let result =
@@ -109,8 +119,8 @@ fn write(batch: &Batch, destination: Destination) -> Result<Status, Failure> {
         Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return Ok(status),
         other => other?,
     };
-    if is_watched || (pages > 1 && status != Status::Done) {
-        tell(summary_line(pages, summary));
+    if is_watched || (summary.pages > 1 && status != Status::Done) {
+        tell(summary_line(summary));
     }
     if let Some(partial) = destination.close(status == Status::Done)? {
         tell(format_args!("what was extracted is in {}", partial.display()));
@@ -119,16 +129,23 @@ fn write(batch: &Batch, destination: Destination) -> Result<Status, Failure> {
 }
 
 /// Draws only on a terminal, and not among the records themselves.
-fn progress_bar(pages: usize, destination: &Destination) -> ProgressBar {
-    if pages == 1 || (matches!(destination, Destination::Stdout) && io::stdout().is_terminal()) {
+fn progress_bar(pages: Option<usize>, destination: &Destination) -> ProgressBar {
+    if pages == Some(1)
+        || (matches!(destination, Destination::Stdout) && io::stdout().is_terminal())
+    {
         return ProgressBar::hidden();
     }
+    let Some(pages) = pages else {
+        let style =
+            ProgressStyle::with_template("{spinner} {human_pos} pages of records, {elapsed}");
+        return ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    };
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} pages, {eta} left");
     ProgressBar::new(pages as u64).with_style(style.expect("the template is valid"))
 }
 
-fn summary_line(pages: usize, Summary { records, unfit, unreadable }: Summary) -> String {
+fn summary_line(Summary { records, pages, unfit, unreadable }: Summary) -> String {
     let mut line = format!("{} from {}", counted(records, "record"), counted(pages, "page"));
     for (count, what) in [(unfit, "did not fit"), (unreadable, "could not be read")] {
         if count > 0 {

@@ -1,17 +1,20 @@
 //! One wrapper over many pages, as a stream.
 
-mod ordered;
 mod pages;
 
-use std::{collections::HashSet, io::Write};
+use std::{collections::HashSet, io::Write, num::NonZeroUsize};
 
 pub use pages::Pages;
-use wrapsmith_fetch::{Fetcher, Source, without_secrets};
-use wrapsmith_page::{Page, Url};
-use wrapsmith_schema::{Format, Layout, Piece, Renderer, Violation};
-use wrapsmith_script::Params;
+use wrapsmith_fetch::{Fetcher, Source};
+use wrapsmith_page::Url;
+use wrapsmith_schema::{Format, Layout, Output, Piece, Renderer, Violation};
+use wrapsmith_script::{Params, Problem};
 
-use crate::{Error, Extraction, Finding, Wrapper, extraction::Checker};
+use crate::{
+    Error, Extraction, Finding, Journal, Wrapper,
+    crawl::{Crawl, Delivery, Gathered},
+    extraction::Checker,
+};
 
 pub struct Batch<'a> {
     pub wrapper: &'a Wrapper,
@@ -21,6 +24,9 @@ pub struct Batch<'a> {
     /// The address of pages that come from a file or from standard input.
     pub base: Option<&'a Url>,
     pub format: Format,
+    /// The most pages that `next` reads of one list.
+    pub max_pages: Option<NonZeroUsize>,
+    pub journal: Option<&'a Journal>,
 }
 
 /// How one page went.
@@ -34,75 +40,98 @@ pub enum PageReport {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
     pub records: usize,
+    /// Read or tried, the followed ones too.
+    pub pages: usize,
     /// Pages that the wrapper does not fit.
     pub unfit: usize,
     pub unreadable: usize,
 }
 
-/// What a worker hands back. The page and its output tree are gone by then.
+/// A page with all that it links to, judged.
 struct Done {
-    piece: Piece,
-    records: usize,
-    findings: Vec<Finding>,
-    ids: Vec<(String, Violation)>,
+    extraction: Option<Extraction>,
+    /// In place of the extraction's root, unless a `key` has yet to be applied to that.
+    piece: Option<Piece>,
+    unread: Vec<Error>,
+    pages: usize,
+}
+
+/// Takes the pages of a run in order.
+struct Sink<'a, W, R> {
+    wrapper: &'a Wrapper,
+    renderer: &'a Renderer,
+    output: Output<W>,
+    report: R,
+    summary: Summary,
+    keys: HashSet<String>,
+    /// Set where the pages share one XML document.
+    ids: Option<HashSet<String>>,
+    /// The records of the current list so far. `None` once a page of it could not be read.
+    listed: Option<usize>,
 }
 
 impl Batch<'_> {
     /// Writes each page's records, in order, as soon as the pages before it are done, and tells `report` of each page.
+    /// What goes wrong on a followed page is told under the page that led there.
     pub fn run(
         &self,
         writer: impl Write,
-        mut report: impl FnMut(&Source, PageReport),
+        report: impl FnMut(&Source, PageReport),
     ) -> Result<Summary, Error> {
-        let Wrapper { schema, program, .. } = self.wrapper;
-        program.check_params(self.params)?;
+        let Self { wrapper, fetcher, params, base, max_pages, journal, .. } = *self;
+        let Wrapper { schema, program, .. } = wrapper;
+        program.check_params(params)?;
         let renderer =
             Renderer { schema: schema.clone(), format: self.format, layout: self.layout() };
-        let checker = Checker::new(schema, program, self.params).against(self.wrapper.profile());
-        let work = |source: &Source| {
-            let page = self.read(source)?;
-            let Extraction { root, records, findings, ids } =
-                checker.check(program.run(&page, self.params));
-            Ok(Done { piece: renderer.render(&root), records, findings, ids })
+        let checker = Checker::new(schema, program, params);
+        let prepare = |Gathered { outcome, symptoms, unread, pages }| {
+            let mut extraction = outcome.map(|mut outcome| {
+                program.finish(&mut outcome);
+                checker.judge(outcome, symptoms)
+            });
+            let piece = extraction.as_mut().filter(|_| !program.has_key()).map(|extraction| {
+                let piece = renderer.render(&extraction.root);
+                extraction.root.content = Vec::new();
+                piece
+            });
+            Done { extraction, piece, unread: unread.into_iter().map(Error::from).collect(), pages }
         };
-
-        let mut output = renderer.output(writer);
-        let mut summary = Summary::default();
-        let mut taken_ids =
-            (self.format == Format::Xml && renderer.layout == Layout::OneRoot).then(HashSet::new);
-        ordered::for_each(&self.pages.sources, work, |source, result: Result<Done, Error>| {
-            let page_report = match result {
-                Ok(Done { piece, records, mut findings, ids }) => {
-                    output.push(piece).map_err(Error::Output)?;
-                    if let Some(taken) = &mut taken_ids {
-                        findings.extend(clashes(taken, ids));
-                    }
-                    summary.records += records;
-                    summary.unfit += usize::from(!findings.is_empty());
-                    if findings.is_empty() {
-                        PageReport::Fits
-                    } else {
-                        PageReport::DoesNotFit(findings)
-                    }
-                }
-                Err(error) => {
-                    summary.unreadable += 1;
-                    PageReport::Unreadable(error)
-                }
-            };
-            report(source, page_report);
-            Ok(())
+        let shares_ids = self.format == Format::Xml && renderer.layout == Layout::OneRoot;
+        let mut sink = Sink {
+            wrapper,
+            renderer: &renderer,
+            output: renderer.output(writer),
+            report,
+            summary: Summary::default(),
+            keys: HashSet::new(),
+            ids: shares_ids.then(HashSet::new),
+            listed: Some(0),
+        };
+        let joins_lists = self.joins_lists();
+        let crawl = Crawl { wrapper, fetcher, params, base, max_pages, journal, joins_lists };
+        let problems = crawl.run(&self.pages.sources, prepare, |delivery| match delivery {
+            Delivery::Page(source, done) => sink.take(&source, done),
+            Delivery::EndOfList(start) => {
+                let records = sink.listed.replace(0).filter(|_| max_pages.is_none());
+                sink.complain(&start, records.map(|it| program.judge_list(it)).unwrap_or_default());
+                Ok(())
+            }
         })?;
-        output.finish().map_err(Error::Output)?;
-        Ok(summary)
+        if let Some(start) = self.pages.sources.first() {
+            sink.complain(start, problems);
+        }
+        sink.output.finish().map_err(Error::Output)?;
+        Ok(sink.summary)
     }
 
-    fn read(&self, source: &Source) -> Result<Page, Error> {
-        let mut document = self.fetcher.fetch(source).map_err(Error::fetching(source))?;
-        // A link such as `#top` would copy the address, secrets and all, into the output.
-        document.origin.address =
-            document.origin.address.as_ref().or(self.base).map(without_secrets);
-        Page::parse(&document.bytes, &document.origin).map_err(Error::parsing(source))
+    /// Whether the pages of a list cannot be written one by one, since they make up one element.
+    fn joins_lists(&self) -> bool {
+        let Wrapper { schema, script, .. } = self.wrapper;
+        let is_streamed = match self.format {
+            Format::Xml => schema.root_is_a_list() && self.layout() == Layout::OneRoot,
+            _ => schema.record() != schema.root().path,
+        };
+        script.has_next() && !is_streamed
     }
 
     /// Pages share one root only where that loses nothing and still follows the DTD.
@@ -120,6 +149,46 @@ impl Batch<'_> {
         } else {
             Layout::RootPerPage
         }
+    }
+}
+
+impl<W: Write, R: FnMut(&Source, PageReport)> Sink<'_, W, R> {
+    fn take(&mut self, source: &Source, done: Done) -> Result<(), Error> {
+        let Done { extraction, piece, unread, pages } = done;
+        self.summary.pages += pages;
+        if let Some(mut extraction) = extraction {
+            let piece = piece.unwrap_or_else(|| {
+                extraction.drop_repeats(&self.wrapper.program, &mut self.keys);
+                self.renderer.render(&extraction.root)
+            });
+            self.output.push(piece).map_err(Error::Output)?;
+            let Extraction { records, mut findings, ids, .. } = extraction;
+            if let Some(taken) = &mut self.ids {
+                findings.extend(clashes(taken, ids));
+            }
+            self.summary.records += records;
+            self.listed = self.listed.map(|earlier| earlier + records);
+            self.tell(source, findings);
+        }
+        for error in unread {
+            self.summary.unreadable += 1;
+            self.listed = None;
+            (self.report)(source, PageReport::Unreadable(error));
+        }
+        Ok(())
+    }
+
+    fn complain(&mut self, start: &Source, problems: Vec<Problem>) {
+        if !problems.is_empty() {
+            self.tell(start, problems.into_iter().map(Finding::Problem).collect());
+        }
+    }
+
+    fn tell(&mut self, source: &Source, findings: Vec<Finding>) {
+        self.summary.unfit += usize::from(!findings.is_empty());
+        let report =
+            if findings.is_empty() { PageReport::Fits } else { PageReport::DoesNotFit(findings) };
+        (self.report)(source, report);
     }
 }
 

@@ -24,6 +24,7 @@ impl Program {
             let in_record = |it: Problem| Problem { record: request.record.or(it.record), ..it };
             outcome.problems.extend(reply.problems.into_iter().map(in_record));
             outcome.refused += reply.refused;
+            outcome.is_blank &= reply.is_blank;
             let Some((field, element)) =
                 self.schema.field(&errand.block).zip(element_at(&mut outcome.root, &request.at))
             else {

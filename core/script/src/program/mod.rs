@@ -14,7 +14,7 @@ use wrapsmith_schema::Schema;
 
 pub use errand::{Errand, ErrandKind};
 pub use finish::Gaps;
-pub use outcome::{NextPage, Outcome, Problem, Request, Taken, Visit};
+pub use outcome::{Next, Outcome, Problem, Request, Taken, Visit};
 
 use crate::diagnostic::suggestion;
 use crate::rule::Notes;

@@ -19,7 +19,10 @@ pub struct Outcome {
     pub taken: Vec<Taken>,
     /// The pages whose share of `root` is lacking.
     pub requests: Vec<Request>,
-    pub next: Option<NextPage>,
+    pub next: Next,
+    /// Under `next`, a digest of all that repeats on the page, if anything does. It tells a page
+    /// that comes again under another address.
+    pub listed: Option<u64>,
     /// No rule found anything on the page.
     pub is_blank: bool,
     /// A `where` refused `root` itself.
@@ -64,10 +67,13 @@ pub struct Request {
 
 /// Where `next` leads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NextPage {
-    pub link: String,
-    /// The address is made up, so the list may have ended before it.
-    pub is_guess: bool,
+pub enum Next {
+    /// There is no such rule, or it finds no link.
+    Missing,
+    /// Its `until` holds.
+    Done,
+    /// With `is_guess` the address is made up, so the list may have ended before it.
+    Page { link: String, is_guess: bool },
 }
 
 /// What is known of a page apart from its tree. The default is the page that a run starts on.
@@ -81,6 +87,23 @@ pub struct Visit {
     pub pages_before: usize,
     /// What `fetch-time()` gives.
     pub fetch_time: String,
+}
+
+impl Outcome {
+    /// The reply to a `call` that was not made.
+    pub fn of_no_page(problems: Vec<Problem>) -> Self {
+        Self {
+            root: Element::new(""),
+            problems,
+            taken: Vec::new(),
+            requests: Vec::new(),
+            next: Next::Missing,
+            listed: None,
+            is_blank: true,
+            is_refused: false,
+            refused: 0,
+        }
+    }
 }
 
 impl fmt::Display for Problem {

@@ -1,6 +1,7 @@
 //! Runs a plan on a page. A trace is this same walk, with its notes kept.
 
 use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow::{Break, Continue};
 
 use wrapsmith_page::Region;
@@ -8,8 +9,8 @@ use wrapsmith_schema::Element;
 
 use super::draft::Draft;
 use super::plan::{BlockPlan, FollowPlan, Plan, Target, Task};
-use super::{NextPage, Outcome, Problem, Request, Taken};
-use crate::rule::{Notes, Pager, RuleBody};
+use super::{Next, Outcome, Problem, Request, Taken};
+use crate::rule::{Notes, Origin, Pager, RuleBody};
 use crate::script::params::Params;
 use crate::script::tree::Call;
 use crate::trace::{self, Event, Trace, TraceStep};
@@ -22,22 +23,26 @@ pub(super) fn run<'e>(
     notes: &mut Notes,
 ) -> (Outcome, Trace) {
     let (problems, taken, steps, within) = Default::default();
-    let mut run = Run { notes, problems, taken, steps, within, record: None, refused: 0 };
+    let listing = pager.map(|_| None);
+    let mut run = Run { notes, problems, taken, steps, within, record: None, refused: 0, listing };
     let mut document = Draft::default();
     run.member(top, focus, &mut document);
-    let next = pager.filter(|pager| !pager.is_done(focus)).and_then(|pager| {
-        Some(NextPage { link: pager.link(focus, run.notes)?, is_guess: pager.guesses() })
-    });
+    let next = match pager {
+        Some(pager) if pager.is_done(focus) => Next::Done,
+        Some(pager) => (pager.link(focus, run.notes))
+            .map_or(Next::Missing, |link| Next::Page { link, is_guess: pager.guesses() }),
+        None => Next::Missing,
+    };
     run.take_notes(top);
-    let Run { problems, taken, steps, refused, .. } = run;
+    let Run { problems, taken, steps, refused, listing, .. } = run;
     let found = document.pop();
-    let (is_blank, is_refused) =
-        (!document.has_read && refused == 0, found.is_none() && refused > 0);
+    let is_refused = found.is_none() && refused > 0;
     let (root, requests) = found.unwrap_or_else(|| (Element::new(top.name.clone()), Vec::new()));
-    (
-        Outcome { root, problems, taken, requests, next, is_blank, is_refused, refused },
-        Trace { steps },
-    )
+    let listed = listing.flatten().map(|hasher| hasher.finish());
+    let is_blank = !document.has_read && refused == 0;
+    let outcome =
+        Outcome { root, problems, taken, requests, next, listed, is_blank, is_refused, refused };
+    (outcome, Trace { steps })
 }
 
 struct Run<'n> {
@@ -49,6 +54,8 @@ struct Run<'n> {
     within: Vec<usize>,
     record: Option<usize>,
     refused: usize,
+    /// Set if [`Outcome::listed`] is wanted, and filled by the first thing that is listed.
+    listing: Option<Option<DefaultHasher>>,
 }
 
 impl Run<'_> {
@@ -100,7 +107,11 @@ impl Run<'_> {
         let mut seen = HashSet::new();
         let is_new = |link: &String| seen.insert(link.split('#').next().map(str::to_owned));
         let links = rule.links(focus, self.notes).into_iter().filter(is_new);
-        links.take(if takes_all { usize::MAX } else { 1 }).map(Some).collect()
+        let links: Vec<_> = links.take(if takes_all { usize::MAX } else { 1 }).map(Some).collect();
+        if rule.reads_page() && !links.is_empty() {
+            self.note_listed(takes_all, || &links);
+        }
+        links
     }
 
     fn ask(&self, errand: usize, links: Vec<Option<String>>, values: &Params, draft: &mut Draft) {
@@ -133,6 +144,9 @@ impl Run<'_> {
             });
             self.taken
                 .push(Taken { field: plan.path.clone(), region: value.region.map(Region::id) });
+            if value.origin != Origin::Constant {
+                self.note_listed(plan.repeats, || &value.text);
+            }
             parent.add_value(plan, target, value);
         }
         self.take_notes(plan);
@@ -189,6 +203,7 @@ impl Run<'_> {
         let is_wanted = block.conditions.iter().all(|condition| focus.boolean(condition));
         if !is_wanted {
             self.refused += 1;
+            self.note_listed(plan.repeats, || focus.region.text());
             self.notes
                 .record(&plan.span, || Event::Enter { region: focus.region.id(), kept: false });
             self.within.push(index);
@@ -227,6 +242,12 @@ impl Run<'_> {
             self.retract(first_step);
         }
         kept
+    }
+
+    fn note_listed<T: Hash>(&mut self, repeats: bool, thing: impl FnOnce() -> T) {
+        if let Some(hasher) = self.listing.as_mut().filter(|_| repeats || self.record.is_some()) {
+            thing().hash(hasher.get_or_insert_default());
+        }
     }
 
     /// Marks the steps from `first` on as having given no output.

@@ -1,0 +1,91 @@
+//! The pages of one list, as `next` leads from each to the following, and where the list ends.
+
+use std::collections::HashSet;
+
+use futures_util::{
+    FutureExt, Stream,
+    future::{self, LocalBoxFuture},
+    stream,
+};
+use wrapsmith_fetch::Source;
+use wrapsmith_script::{Next, Visit};
+
+use super::{
+    Scheduler,
+    visit::{Order, Reading, Unread, Visited, identity},
+};
+
+/// A page that has been asked for.
+pub(super) struct Pending<'s> {
+    pub order: Order,
+    pub reading: LocalBoxFuture<'s, Visited>,
+    /// Its address was made up.
+    pub is_guess: bool,
+}
+
+/// What a list has been through.
+#[derive(Default)]
+struct Trail {
+    sources: HashSet<String>,
+    contents: HashSet<u64>,
+}
+
+impl<'s> Scheduler<'s, '_, '_> {
+    /// Each page is asked for as soon as the one before it is read, and so ahead of that page's links.
+    pub(super) fn list(&'s self, first: Pending<'s>) -> impl Stream<Item = (Order, Visited)> + 's {
+        stream::unfold((Some(first), Trail::default()), move |(pending, mut trail)| async move {
+            let Pending { order, reading, is_guess } = pending?;
+            let visited = reading.await;
+            if trail.is_past_the_end(&visited, is_guess) && order.visit.pages_before > 0 {
+                return None;
+            }
+            let next = visited.as_ref().ok().and_then(|it| self.next(&order, it, &mut trail));
+            Some(((order, visited), (next, trail)))
+        })
+    }
+
+    fn next(&'s self, order: &Order, reading: &Reading, trail: &mut Trail) -> Option<Pending<'s>> {
+        let Next::Page { link, is_guess } = &reading.outcome.next else { return None };
+        let pages_before = order.visit.pages_before + 1;
+        let is_empty_guess = *is_guess && reading.outcome.listed.is_none();
+        if is_empty_guess || self.crawl.max_pages.is_some_and(|most| pages_before >= most.get()) {
+            return None;
+        }
+        let mut next =
+            Order { visit: Visit { pages_before, ..order.visit.clone() }, ..order.clone() };
+        next.target = match order.target.follow(&reading.landing, link) {
+            Ok(target) => target,
+            Err(cause) => {
+                let reading = future::err(Unread::of_link(link)(cause)).boxed_local();
+                return Some(Pending { order: next, reading, is_guess: *is_guess });
+            }
+        };
+        trail.sources.insert(identity(order.target.source()));
+        let page = identity(next.target.source());
+        let is_given = order.wrapper == 0
+            && order.visit.errand.is_none()
+            && self.is_given(order, &next, &page);
+        (!is_given && !trail.sources.contains(&page))
+            .then(|| Pending { is_guess: *is_guess, ..self.ask(next) })
+    }
+
+    /// Whether the run reads that page anyway. Several saved pages are taken to be the whole list.
+    fn is_given(&self, from: &Order, to: &Order, page: &String) -> bool {
+        let is_saved = |order: &Order| !matches!(order.target.source(), Source::Address(_));
+        self.starts.len() > 1 && (self.starts.contains(page) || (is_saved(from) && !is_saved(to)))
+    }
+}
+
+impl Trail {
+    /// Sites answer a number past the last page with an error, an empty list, or an earlier page.
+    /// An empty page without a pager may be anything, such as a login wall, so it is no end.
+    fn is_past_the_end(&mut self, visited: &Visited, is_guess: bool) -> bool {
+        match visited {
+            Err(unread) => is_guess && unread.is_absent(),
+            Ok(Reading { outcome, .. }) => match outcome.listed {
+                Some(digest) => !self.contents.insert(digest),
+                None => is_guess || outcome.next != Next::Missing,
+            },
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! One page: fetched, evaluated and checked, on any thread. Only plain data outlives it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use wrapsmith_fetch::{FetchError, Landing, Source, Target, without_secrets};
+use wrapsmith_learn::Symptom;
+use wrapsmith_page::{Page, PageError};
+use wrapsmith_script::{Outcome, Params, Visit};
+
+use super::Crawl;
+use crate::Error;
+
+/// A page to read, and with which part of which wrapper.
+#[derive(Clone)]
+pub(super) struct Order {
+    pub target: Target,
+    /// As [`Wrapper::member`](crate::Wrapper::member) counts.
+    pub wrapper: usize,
+    pub params: Arc<Params>,
+    pub visit: Visit,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Reading {
+    pub outcome: Outcome,
+    pub symptoms: Vec<Symptom>,
+    pub landing: Landing,
+}
+
+#[derive(Clone)]
+pub(crate) enum Unread {
+    Fetch(String, FetchError),
+    Parse(String, PageError),
+    Start(wrapsmith_script::ParamError),
+}
+
+pub(super) type Visited = Result<Reading, Unread>;
+pub(super) type OrderKey = [u8; 16];
+
+/// Equal for two sources that are one page. Unlike a source's name, it keeps any secret.
+pub(super) fn identity(source: &Source) -> String {
+    match source {
+        Source::Address(address) => address.as_str().split('#').next().unwrap_or_default().into(),
+        Source::File(path) => path.canonicalize().as_ref().unwrap_or(path).display().to_string(),
+        Source::Stdin => String::new(),
+    }
+}
+
+impl Order {
+    /// Equal for orders that give the same reading.
+    pub fn key(&self) -> OrderKey {
+        let Self { target, wrapper, params, visit } = self;
+        let digest =
+            Sha256::digest(format!("{:?}", (identity(target.source()), wrapper, params, visit)));
+        std::array::from_fn(|index| digest[index])
+    }
+}
+
+impl Unread {
+    /// Whether the site says that there is no such page.
+    pub fn is_absent(&self) -> bool {
+        match self {
+            Self::Fetch(_, FetchError::Status(status)) => matches!(status.as_u16(), 404 | 410),
+            Self::Fetch(_, cause) => matches!(cause, FetchError::NoSuchFile),
+            _ => false,
+        }
+    }
+
+    pub fn of_link(link: &str) -> impl FnOnce(FetchError) -> Self {
+        move |cause| {
+            Self::Fetch(Source::parse(link).map_or(link.into(), |it| it.to_string()), cause)
+        }
+    }
+}
+
+impl From<Unread> for Error {
+    fn from(unread: Unread) -> Self {
+        match unread {
+            Unread::Fetch(page, cause) => Self::Fetch { page, cause },
+            Unread::Parse(page, cause) => Self::Page { page, cause },
+            Unread::Start(cause) => cause.into(),
+        }
+    }
+}
+
+impl Crawl<'_> {
+    /// Takes the reading from the journal if the interrupted run got that far. Files are read anew.
+    pub(super) fn visit(&self, order: Order) -> Visited {
+        let is_on_the_web = matches!(order.target.source(), Source::Address(_));
+        let Some(journal) = self.journal.filter(|_| is_on_the_web) else { return self.read(order) };
+        let key = order.key();
+        journal
+            .recall(&key)
+            .map_or_else(|| self.read(order).inspect(|it| journal.note(&key, it)), Ok)
+    }
+
+    fn read(&self, Order { target, wrapper, params, mut visit }: Order) -> Visited {
+        let name = || target.source().to_string();
+        let mut document =
+            self.fetcher.get(&target).map_err(|cause| Unread::Fetch(name(), cause))?;
+        visit.fetch_time = jiff::Timestamp::now().strftime("%FT%TZ").to_string();
+        // A link such as `#top` would copy the address, secrets and all, into the output.
+        document.origin.address =
+            document.origin.address.as_ref().or(self.base).map(without_secrets);
+        let page = Page::parse(&document.bytes, &document.origin)
+            .map_err(|cause| Unread::Parse(name(), cause))?;
+        let wrapper = self.wrapper.member(wrapper);
+        let mut outcome = wrapper.program.read(&page, &params, &visit);
+        let symptoms = wrapper.symptoms(&page, &outcome, &visit);
+        outcome.taken = Vec::new();
+        Ok(Reading { outcome, symptoms, landing: document.landing })
+    }
+}
