@@ -4,6 +4,7 @@ mod bad_input;
 mod check;
 mod export;
 mod learn;
+mod navigate;
 mod reading;
 mod run;
 mod run_output;

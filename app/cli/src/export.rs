@@ -16,6 +16,7 @@ pub struct Export {
 impl Export {
     pub fn execute(self) -> Result<Status, Failure> {
         let wrapper = Wrapper::open(&self.project)?;
+        wrapper.check_exportable()?;
         match self.output {
             Some(file) => {
                 check_not_an_input(&file, wrapper.files())?;

@@ -8,6 +8,8 @@ use tempfile::{NamedTempFile, TempPath};
 
 use crate::Error;
 
+pub(crate) const PREFIX: &str = ".wrapsmith-";
+
 /// A file that takes the place of another in one step, once it is complete. If dropped, it leaves no trace.
 pub struct Draft(NamedTempFile);
 
@@ -15,7 +17,7 @@ impl Draft {
     /// An empty draft in the folder of `target`.
     pub fn beside(target: &Path) -> Result<Self, Error> {
         let mut builder = tempfile::Builder::new();
-        builder.prefix(".wrapsmith-");
+        builder.prefix(PREFIX);
         // A temporary file is private by default; a finished one is like any other, or like the one it replaces.
         #[cfg(unix)]
         builder.permissions(
@@ -39,6 +41,10 @@ impl Draft {
         let draft = Self::beside(target)?;
         draft.file().write_all(bytes).map_err(Error::writing(target))?;
         Ok(draft)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
     }
 
     pub fn file(&self) -> &File {

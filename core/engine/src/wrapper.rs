@@ -79,12 +79,22 @@ impl Wrapper {
         schema.into_iter().chain(profile_file(&self.script_file)).chain([self.script_file.clone()])
     }
 
+    /// Fails if [`Self::exported`] would still need other files.
+    pub fn check_exportable(&self) -> Result<(), Error> {
+        if self.called.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::CallsOthers(self.script_file.clone()))
+        }
+    }
+
     /// The text of one `.wrap` file that needs no other.
     pub fn exported(&self) -> String {
         with_profile(self.script.exported(&self.schema).source(), self.profile())
     }
 
     pub fn export(&self, file: &Path) -> Result<(), Error> {
+        self.check_exportable()?;
         Draft::of(file, self.exported().as_bytes())?.commit(file)
     }
 
@@ -144,6 +154,9 @@ pub(crate) fn read_wrapper(
     }
     let schema = match inline_schema(&script) {
         Some(parsed) => parsed.map_err(|cause| Error::Schema { path: file.into(), cause })?,
+        None if script.schema().is_none() && !beside(file, SCHEMA_FILE).exists() => {
+            parse_schema(&script.implied_dtd(), file)?
+        }
         None => {
             let path = beside(file, schema_file(&script).unwrap_or(SCHEMA_FILE));
             parse_schema(&read_text(read, &path)?, &path)?

@@ -30,11 +30,12 @@ impl Navigating {
         fetching: &Fetching,
     ) -> Result<Option<Journal>, Error> {
         let fetched = pages.sources.iter().filter(|page| matches!(page, Source::Address(_)));
-        let Destination::File { path, .. } = destination else { return Ok(None) };
+        let Destination::File { path, draft } = destination else { return Ok(None) };
         if !wrapper.navigates() && fetched.count() < 2 {
             return Ok(None);
         }
         let journal = Journal::open(path, wrapper, &fetching.circumstances(), !self.fresh)?;
+        journal.iter().try_for_each(|journal| journal.note_draft(draft))?;
         if let Some(finished @ 1..) = journal.as_ref().map(Journal::finished_pages) {
             let finished = counted(finished, "page");
             tell(format_args!(

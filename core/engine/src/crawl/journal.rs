@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize, de::IgnoredAny};
 use sha2::{Digest, Sha256};
 
 use super::visit::{OrderKey, Reading};
-use crate::{Error, Wrapper, profile::profile_json};
+use crate::{Draft, Error, Wrapper, draft::PREFIX, profile::profile_json};
 
 const FORMAT: u32 = 1;
 /// How long a run may stand still, all its interruptions together, before its pages count as stale.
@@ -30,6 +30,8 @@ enum Line<R> {
         digest: Vec<u8>,
     },
     Paused(Duration),
+    /// The name of the file that the output is growing in.
+    Draft(String),
     Page(OrderKey, R),
 }
 
@@ -68,6 +70,8 @@ impl Journal {
             return Ok(None);
         }
         let pause = file.metadata()?.modified()?.elapsed().unwrap_or(MAX_PAUSE);
+        remove_drafts(&file, &path);
+        (&file).rewind()?;
         let kept = resume.then(|| usable_part(&file, &digest, pause)).flatten();
         let line =
             if kept.is_some() { Line::Paused(pause) } else { Line::Run { format: FORMAT, digest } };
@@ -75,6 +79,12 @@ impl Journal {
         file.set_len(length)?;
         let journal = Self { path, file: Mutex::new(file), earlier };
         journal.append(&line).map(|()| Some(journal))
+    }
+
+    /// Notes a draft that the next run should remove if this one is killed.
+    pub fn note_draft(&self, draft: &Draft) -> Result<(), Error> {
+        let name = draft.path().file_name().unwrap_or_default().to_string_lossy();
+        self.append(&Line::Draft(name.into())).map_err(Error::writing(&self.path))
     }
 
     /// How many pages the interrupted run had finished.
@@ -121,6 +131,18 @@ fn digest(wrapper: &Wrapper, circumstances: &str) -> Vec<u8> {
     Sha256::digest(format!("{:?}", (env!("CARGO_PKG_VERSION"), wrappers, circumstances))).to_vec()
 }
 
+fn remove_drafts(journal: &File, path: &Path) {
+    for line in BufReader::new(journal).split(b'\n').map_while(Result::ok) {
+        if let Ok(Line::<IgnoredAny>::Draft(name)) = serde_json::from_slice(&line)
+            && name.starts_with(PREFIX)
+            && !name.contains(['/', '\\'])
+        {
+            // It may be gone already.
+            let _ = fs::remove_file(path.with_file_name(name));
+        }
+    }
+}
+
 /// The pages up to the first line that was cut off, and the length of that part. `None` if they are stale.
 fn usable_part(
     file: &File,
@@ -133,6 +155,7 @@ fn usable_part(
         match (serde_json::from_slice::<Line<IgnoredAny>>(&line), length) {
             (Ok(Line::Run { format: FORMAT, digest }), 0) if digest == wanted => {}
             (Ok(Line::Paused(pause)), 1..) => paused = paused.saturating_add(pause),
+            (Ok(Line::Draft(_)), 1..) => {}
             (Ok(Line::Page(key, _)), 1..) => drop(pages.insert(key, length)),
             _ => break,
         }

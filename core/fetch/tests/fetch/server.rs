@@ -1,69 +1,12 @@
-//! A loopback server that can misbehave in any way, as it writes the raw bytes of its replies.
+//! The end-to-end tests' loopback server, with a fetcher to ask it.
 
-use std::{
-    io::{BufRead, BufReader, Write},
-    net::{TcpListener, TcpStream},
-    sync::{Arc, Mutex},
-    thread,
-    time::{Duration, Instant},
-};
+#[path = "../../../../tests/src/server.rs"]
+mod shared;
 
+pub use shared::*;
 use wrapsmith_fetch::{FetchOptions, Fetcher, Source};
 
-#[derive(Clone, Debug)]
-pub struct Visit {
-    pub path: String,
-    /// In lower case.
-    pub head: String,
-    /// How many visits to this path came before.
-    pub earlier: usize,
-    pub connection: usize,
-    pub time: Instant,
-}
-
-pub enum Answer {
-    Keep(Vec<u8>),
-    Close(Vec<u8>),
-    Stall(Vec<u8>),
-}
-
-pub fn answer(status: u16, headers: &[&str], body: impl AsRef<[u8]>) -> Answer {
-    let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
-    let head =
-        format!("HTTP/1.1 {status} X\r\n{headers}Content-Length: {}\r\n\r\n", body.as_ref().len());
-    Answer::Keep([head.as_bytes(), body.as_ref()].concat())
-}
-
-pub struct Server {
-    pub address: String,
-    visits: Arc<Mutex<Vec<Visit>>>,
-}
-
 impl Server {
-    pub fn new(respond: impl Fn(&Visit) -> Answer + Send + Sync + 'static) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self {
-            address: format!("http://{}", listener.local_addr().unwrap()),
-            visits: Arc::default(),
-        };
-        let (visits, respond) = (server.visits.clone(), Arc::new(respond));
-        thread::spawn(move || {
-            for (connection, socket) in listener.incoming().enumerate() {
-                let (visits, respond) = (visits.clone(), respond.clone());
-                thread::spawn(move || converse(socket.unwrap(), connection, &visits, &*respond));
-            }
-        });
-        server
-    }
-
-    pub fn visits(&self) -> Vec<Visit> {
-        self.visits.lock().unwrap().clone()
-    }
-
-    pub fn paths(&self) -> Vec<String> {
-        self.visits().into_iter().map(|visit| visit.path).collect()
-    }
-
     pub fn source(&self, path: &str) -> Source {
         Source::parse(format!("{}{path}", self.address)).unwrap()
     }
@@ -73,38 +16,6 @@ impl Server {
         match fetcher.fetch(&self.source(path)) {
             Ok(document) => String::from_utf8(document.bytes).unwrap(),
             Err(error) => error.to_string(),
-        }
-    }
-}
-
-fn converse(
-    mut socket: TcpStream,
-    connection: usize,
-    visits: &Mutex<Vec<Visit>>,
-    respond: &dyn Fn(&Visit) -> Answer,
-) {
-    let mut lines = BufReader::new(socket.try_clone().unwrap()).lines().map_while(Result::ok);
-    while let Some(first) = lines.next() {
-        let path = first.split(' ').nth(1).unwrap().to_owned();
-        let head: Vec<_> = lines.by_ref().take_while(|line| !line.is_empty()).collect();
-        let mut visits = visits.lock().unwrap();
-        let earlier = visits.iter().filter(|visit| visit.path == path).count();
-        let visit = Visit {
-            path,
-            head: head.join("\n").to_lowercase(),
-            earlier,
-            connection,
-            time: Instant::now(),
-        };
-        visits.push(visit.clone());
-        drop(visits);
-        let answer = respond(&visit);
-        let (Answer::Keep(bytes) | Answer::Close(bytes) | Answer::Stall(bytes)) = &answer;
-        let _ = socket.write_all(bytes);
-        match answer {
-            Answer::Keep(_) => {}
-            Answer::Close(_) => return,
-            Answer::Stall(_) => return thread::sleep(Duration::from_secs(30)),
         }
     }
 }

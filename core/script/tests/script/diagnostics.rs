@@ -89,3 +89,25 @@ fn deep_nesting_is_refused() {
         "brackets nest more than 32 deep"
     );
 }
+
+#[test]
+fn statements_are_checked() {
+    check_rule("expect «prise» to 5", "in the DTD, `hotel` has no field `prise`", "`price`");
+    check_rule(
+        "expect price «above» 5",
+        "expected what is expected, found `above`",
+        "from 20 to 500",
+    );
+    check_rule("«expect price from 5 to 1»", "no number lies in this range", "");
+    check_rule("key «rooms»", "in the DTD, `rooms` holds no text", "");
+    check_rule("«next» //a", "`next` cannot stand in this block", "inside a `follow`");
+    check_rule("name = a\n follow a { «name» = b }", "`name` is given twice", "");
+    check_rule("follow a { let x = b }\n name = «$x»", "there is no parameter `x`", "");
+    check_rule("«name»* = a", "in the DTD, `name` does not repeat", "without `*`");
+    check_rule(
+        "name = a/«count(b)»",
+        "a step of a path needs nodes, but this is a number",
+        "wraps a path",
+    );
+    check("hotels {\n «key @city»\n}", "in the DTD, `hotels` does not repeat", "");
+}

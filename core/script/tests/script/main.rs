@@ -1,10 +1,12 @@
 mod diagnostics;
 mod edits;
 mod libxml2;
+mod navigation;
 mod program;
 mod properties;
 mod rules;
 mod start;
+mod statements;
 mod trace;
 mod xpath;
 
