@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, fmt};
 
-use wrapsmith_learn::Symptom;
+use wrapsmith_learn::{Symptom, SymptomKind};
 use wrapsmith_page::Page;
 use wrapsmith_schema::{Element, FieldPath, Schema, Violation};
 use wrapsmith_script::{Outcome, Params, Problem, Program};
@@ -35,6 +35,11 @@ impl Finding {
             | Self::Problem(Problem { field, .. }) => field,
         }
     }
+}
+
+/// Whether a symptom says once what the violation would say for each record.
+fn explains(Symptom { field, kind, .. }: &Symptom, violation: &Violation) -> bool {
+    kind.is_wall() || *kind == SymptomKind::Gone && *field == violation.field
 }
 
 impl Extraction {
@@ -70,12 +75,18 @@ pub(crate) struct Checker<'a> {
     /// What constants and defaults give by themselves: a page that gives just this gave nothing.
     blank: Option<Element>,
     program: &'a Program,
+    has_profile: bool,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(schema: &'a Schema, program: &'a Program, params: &Params) -> Self {
         let blank = Page::from_html("").ok().map(|page| program.run(&page, params).root);
-        Self { schema, blank, program }
+        Self { schema, blank, program, has_profile: false }
+    }
+
+    /// With a profile, the symptoms of a page without records say whether it is an honest "no results".
+    pub fn with_profile(self, has_profile: bool) -> Self {
+        Self { has_profile, ..self }
     }
 
     pub fn check(&self, outcome: Outcome) -> Extraction {
@@ -86,12 +97,18 @@ impl<'a> Checker<'a> {
     pub fn judge(&self, outcome: Outcome, symptoms: Vec<Symptom>) -> Extraction {
         let gaps = self.program.gaps(&outcome);
         let Outcome { root, problems, is_blank, refused, .. } = outcome;
+        let is_examined = self.has_profile
+            && (is_blank
+                || self.program.errands().is_empty() && self.schema.records(&root).is_empty());
         let is_blank = is_blank || self.blank.as_ref() == Some(&root);
         let records = if is_blank { 0 } else { self.schema.records(&root).len() };
-        let is_empty = records + refused == 0 && !gaps.explain(None, &self.schema.record());
+        let is_empty =
+            records + refused == 0 && !is_examined && !gaps.explain(None, &self.schema.record());
         let (mut violations, ids) = self.schema.validate_with_ids(&root);
         violations.retain(|it| {
-            it.problem != wrapsmith_schema::Problem::Missing || !gaps.explain(it.record, &it.field)
+            it.problem != wrapsmith_schema::Problem::Missing
+                || !(gaps.explain(it.record, &it.field)
+                    || symptoms.iter().any(|symptom| explains(symptom, it)))
         });
         let findings = (is_empty.then(|| Finding::NoRecord(self.schema.record())).into_iter())
             .chain(symptoms.into_iter().map(Finding::Symptom))

@@ -25,5 +25,5 @@ pub use text::read_schema;
 pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, Source};
 pub use wrapsmith_learn::{
-    Confidence, LearnedRule, Mark, MarkKind, Profile, Question, Spot, Symptom,
+    Confidence, LearnedRule, Mark, MarkKind, Profile, Question, Spot, Symptom, SymptomKind,
 };

@@ -25,7 +25,7 @@ mod records;
 mod vocabulary;
 
 pub use blocks::learn;
-pub use check::Symptom;
+pub use check::{Symptom, SymptomKind};
 pub use examples::{LocateError, locate};
 pub use mark::{Mark, MarkKind, MarkedPage, Spot};
 pub use outcome::{Confidence, LearnError, Learned, LearnedRule, Question};

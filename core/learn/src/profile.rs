@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use wrapsmith_page::Page;
 use wrapsmith_schema::{FieldPath, Schema};
-use wrapsmith_script::{Diagnostic, Outcome, Params, Program, Script};
+use wrapsmith_script::{Diagnostic, Outcome, Params, Program, Script, Visit};
 
 use crate::check::{Health, Symptom};
 
@@ -22,12 +22,39 @@ impl Profile {
 
     /// Runs the script on a page where it is right, with its parameters at their defaults.
     pub fn of(script: &Script, schema: &Schema, page: &Page) -> Result<Self, Diagnostic> {
-        let (_, trace) = Program::compile(script, schema)?.trace(page, &Params::new());
+        let outcome =
+            Program::compile(script, schema)?.read(page, &Params::new(), &Visit::default());
         Ok(Self {
             format: Self::FORMAT,
             rules: rules_of(script),
-            health: Health::of(script, &trace),
+            health: Health::of(script, schema, page, &outcome),
         })
+    }
+
+    /// Adds pages to an `earlier` profile, if any, so that each of them passes [`Self::check`].
+    pub fn approving(
+        earlier: Option<Self>,
+        script: &Script,
+        schema: &Schema,
+        pages: &[&Page],
+    ) -> Result<Option<Self>, Diagnostic> {
+        let mut profiles = pages.iter().map(|page| Self::of(script, schema, page));
+        let Some(mut profile) = earlier.map(Ok).or_else(|| profiles.next()).transpose()? else {
+            return Ok(None);
+        };
+        profile.narrow_to(script);
+        for later in profiles {
+            profile.merge(later?);
+        }
+        let program = Program::compile(script, schema)?;
+        for page in pages {
+            profile.health.tolerate(
+                schema,
+                page,
+                &program.read(page, &Params::new(), &Visit::default()),
+            );
+        }
+        Ok(Some(profile))
     }
 
     /// Adds a profile that was taken later, with the same rules or after [`Self::narrow_to`].
@@ -53,9 +80,9 @@ impl Profile {
         self.health.retain(holds);
     }
 
-    /// Every sign that the outcome of a page is not what the author approved.
-    pub fn check(&self, outcome: &Outcome) -> Vec<Symptom> {
-        self.health.check(outcome)
+    /// Every sign that the outcome of a page is not what the author approved. None for an honest "no results".
+    pub fn check(&self, schema: &Schema, page: &Page, outcome: &Outcome) -> Vec<Symptom> {
+        self.health.check(schema, page, outcome)
     }
 }
 

@@ -83,7 +83,8 @@ impl Batch<'_> {
         program.check_params(params)?;
         let renderer =
             Renderer { schema: schema.clone(), format: self.format, layout: self.layout() };
-        let checker = Checker::new(schema, program, params);
+        let checker =
+            Checker::new(schema, program, params).with_profile(wrapper.profile().is_some());
         let prepare = |Gathered { outcome, symptoms, unread, pages }| {
             let mut extraction = outcome.map(|mut outcome| {
                 program.finish(&mut outcome);

@@ -2,21 +2,18 @@
 
 use wrapsmith_learn::Profile;
 
-use super::{Project, Sample};
+use super::Project;
 
 impl Project {
     /// What today's rules give on the samples that are marked or approved. Without such a sample it is the profile
     /// that the project was opened with, less the rules that have changed since.
     pub fn profile(&self) -> Option<Profile> {
-        let taken = |sample: &Sample| Profile::of(&self.script, &self.schema, &sample.page).ok();
-        let mut profiles = self.samples.iter().filter(|it| it.is_vouched_for()).filter_map(taken);
-        let Some(mut profile) = profiles.next() else {
-            let mut stored = Profile::clone(self.stored_profile.as_ref()?);
-            stored.narrow_to(&self.script);
-            return Some(stored);
-        };
-        profiles.for_each(|later| profile.merge(later));
-        Some(profile)
+        let vouched = self.samples.iter().filter(|sample| sample.is_vouched_for());
+        let pages: Vec<_> = vouched.map(|sample| &*sample.page).collect();
+        let stored = self.stored_profile.as_deref().filter(|_| pages.is_empty());
+        let taken = Profile::approving(stored.cloned(), &self.script, &self.schema, &pages);
+        // A script that does not fit its DTD is saved all the same.
+        taken.unwrap_or_else(|_| self.stored_profile.as_deref().cloned())
     }
 
     /// Says that the output for a sample is right, so that the profile learns from it.

@@ -1,52 +1,107 @@
 //! Tells a broken wrapper from news.
+//!
+//! [`Health`] is a picture of approved output: a `portrait` of each field, and the `frame` of the page around it.
+//! Each other part asks one question of a new page's `reading`. It looks first for a cheap sign, in a few values, and
+//! searches the page only if it finds one.
 
-use std::{collections::BTreeMap, fmt};
+mod clue;
+mod frame;
+mod gone;
+mod lost;
+mod misread;
+mod portrait;
+mod reading;
+mod stated;
+mod symptom;
+#[cfg(test)]
+mod tests;
+mod values;
+mod wording;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use wrapsmith_schema::FieldPath;
-use wrapsmith_script::{Outcome, Script, Trace};
+use wrapsmith_page::Page;
+use wrapsmith_schema::{FieldPath, Schema};
+use wrapsmith_script::{Outcome, Script};
 
-/// The picture of healthy output.
+use frame::Frame;
+use portrait::Portrait;
+use reading::Reading;
+pub use symptom::{Symptom, SymptomKind};
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Health {
-    fields: BTreeMap<FieldPath, Fill>,
+    /// The blocks and fields that gave something.
+    fields: BTreeMap<FieldPath, Portrait>,
+    frame: Frame,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Fill {
-    records: usize,
-    values: usize,
+/// One field of a page under examination.
+#[derive(Clone, Copy)]
+struct Case<'a, 'p> {
+    health: &'a Health,
+    reading: &'a Reading<'p>,
+    portrait: &'a Portrait,
+    column: &'a reading::Column<'p>,
 }
 
-/// One sign that a wrapper no longer fits.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Symptom {
-    pub field: FieldPath,
-    /// For a person.
-    pub text: String,
-}
+impl<'a, 'p> Case<'a, 'p> {
+    fn symptom(&self, kind: SymptomKind, text: String) -> Symptom {
+        Symptom { field: self.column.field.clone(), kind, text }
+    }
 
-impl fmt::Display for Symptom {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.field.key(), self.text)
+    /// The other fields of the same block.
+    fn siblings(self) -> impl Iterator<Item = Case<'a, 'p>> {
+        self.health.cases(self.reading).filter(move |other| {
+            other.column.parent == self.column.parent
+                && other.column.field != self.column.field
+                && !other.portrait.is_block
+        })
     }
 }
 
 impl Health {
-    pub fn of(script: &Script, trace: &Trace) -> Self {
-        let with_fill = |field: FieldPath| {
-            let records = trace.records(&field.parent()?).count();
-            let values = trace.values(&field).count();
-            (values > 0).then_some((field, Fill { records, values }))
-        };
-        Self { fields: script.fields().into_iter().filter_map(with_fill).collect() }
+    pub fn of(script: &Script, schema: &Schema, page: &Page, outcome: &Outcome) -> Self {
+        let mut fields = script.fields();
+        fields.sort();
+        let reading = Reading::of(page, outcome, fields.iter().map(|field| (field, true)), false);
+        let portraits = reading.columns.iter().filter_map(|column| {
+            let field = schema.field(column.field)?;
+            (field.is_block() || script.reads_page(column.field))
+                .then(|| (field.path.clone(), Portrait::of(&field, &reading, column)))
+        });
+        Self {
+            fields: portraits.collect(),
+            frame: Frame::of(&reading, &schema.record(), has_records(schema, outcome)),
+        }
     }
 
     pub fn merge(&mut self, other: Self) {
-        for (field, fill) in other.fields {
-            let own = self.fields.entry(field).or_default();
-            own.records += fill.records;
-            own.values += fill.values;
+        for (field, portrait) in other.fields {
+            self.fields.entry(field).or_default().merge(portrait);
+        }
+        self.frame.merge(other.frame);
+    }
+
+    /// Gives up whatever would speak against a page that is known to be right.
+    pub fn tolerate(&mut self, schema: &Schema, page: &Page, outcome: &Outcome) {
+        let fields: Vec<_> = self.fields.keys().cloned().collect();
+        let reading = Reading::of(
+            page,
+            outcome,
+            fields.iter().map(|field| (field, true)),
+            self.frame.is_list(),
+        );
+        for (portrait, column) in self.fields.values_mut().zip(&reading.columns) {
+            portrait.clues.retain(|clue| clue.is_telling(&reading, column));
+        }
+        // Each symptom may hide another.
+        let mut has_changed = has_records(schema, outcome);
+        while std::mem::take(&mut has_changed) {
+            for Symptom { field, kind, .. } in self.check(schema, page, outcome) {
+                has_changed |= self.fields.entry(field).or_default().tolerated.insert(kind);
+            }
         }
     }
 
@@ -54,13 +109,42 @@ impl Health {
         self.fields.retain(|field, _| holds(field));
     }
 
-    pub fn check(&self, outcome: &Outcome) -> Vec<Symptom> {
-        let gone = |(field, fill): (&FieldPath, &Fill)| {
-            let records = outcome.root.count(&field.parent()?);
-            let was_usual = fill.records.min(records) >= 5 && fill.values >= fill.records;
-            (was_usual && outcome.root.count(field) == 0)
-                .then(|| Symptom { field: field.clone(), text: format!("0 of {records} found") })
-        };
-        self.fields.iter().filter_map(gone).collect()
+    pub fn check(&self, schema: &Schema, page: &Page, outcome: &Outcome) -> Vec<Symptom> {
+        let (record, has_records) = (schema.record(), has_records(schema, outcome));
+        let mut symptoms = Vec::new();
+        if has_records {
+            let fields = self.fields.iter().map(|(field, it)| (field, !it.is_located));
+            let reading = Reading::of(page, outcome, fields, self.frame.is_list());
+            symptoms.extend(self.cases(&reading).flat_map(examine));
+        } else {
+            let text = self.frame.doubt_about_empty(page);
+            let kind = SymptomKind::NothingFound;
+            symptoms.extend(text.map(|text| Symptom { field: record.clone(), kind, text }));
+        }
+        let wall = self.frame.wall(page, !symptoms.is_empty() || !has_records);
+        let tolerated = self.fields.get(&record).map(|portrait| &portrait.tolerated);
+        match wall.filter(|(kind, _)| !has_records || tolerated.is_none_or(|it| !it.contains(kind)))
+        {
+            Some((kind, text)) => vec![Symptom { field: record, kind, text }],
+            None => symptoms,
+        }
     }
+
+    fn cases<'a, 'p>(&'a self, reading: &'a Reading<'p>) -> impl Iterator<Item = Case<'a, 'p>> {
+        let case = move |(portrait, column)| Case { health: self, reading, portrait, column };
+        self.fields.values().zip(&reading.columns).map(case).filter(|case| case.portrait.values > 0)
+    }
+}
+
+/// Records that a `where` refused count, and so do those that wait behind links.
+fn has_records(schema: &Schema, outcome: &Outcome) -> bool {
+    let Outcome { root, is_blank, refused, requests, .. } = outcome;
+    !is_blank && (*refused > 0 || !requests.is_empty() || !schema.records(root).is_empty())
+}
+
+/// At most one symptom for a field, the most telling.
+fn examine(case: Case) -> Option<Symptom> {
+    let checks = [misread::by_clue, gone::check, misread::by_values, lost::check, misread::twice];
+    let mut symptoms = checks.into_iter().filter_map(|check| check(case));
+    symptoms.find(|symptom| !case.portrait.tolerated.contains(&symptom.kind))
 }

@@ -1,0 +1,200 @@
+//! Does the page hold more records, or more items of a field, than the rules took?
+
+use std::collections::HashSet;
+
+use wrapsmith_page::{Name, Node, Region};
+
+use super::{
+    Case, Symptom, SymptomKind,
+    reading::{Column, Reading, element_of},
+    values::form,
+};
+use crate::{kinship::furniture_around, lesson::spread, outcome::quoted};
+
+/// How many of the taken ones a stray is compared with.
+const MODELS: usize = 4;
+/// How far up two look-alikes may have their common ancestor.
+const KINSHIP: usize = 5;
+
+/// A look-alike that was not taken.
+pub(super) struct Stray<'p> {
+    node: Node<'p>,
+    /// Its markup and that around it, up to where it parts from the taken ones: `ul.ads li`.
+    pub kind: String,
+}
+
+pub(super) fn check(case: Case) -> Option<Symptom> {
+    let Case { reading, column, portrait, .. } = case;
+    if !portrait.repeats || portrait.is_block && reading.has_refused {
+        return None;
+    }
+    let mut strays = strays(reading, column, portrait.is_block);
+    strays.retain(|stray| !portrait.left_out.contains(&stray.kind));
+    let (taken, lost) = (column.items.len(), strays.len());
+    // Running text has many asides that look like its paragraphs.
+    if lost < if portrait.is_block { 1 } else { 2.max(taken / 4) } {
+        return None;
+    }
+    let is_aside = |node| furniture_around(node) > 0.0;
+    if !column.regions().take(1).any(|region| is_aside(region.first())) {
+        strays.retain(|stray| !is_aside(stray.node));
+    }
+    let (lost, example) = (strays.len(), quoted(&strays.first()?.node.text()));
+    let text = format!("{taken} found, but the page has {lost} more like them, such as {example}");
+    Some(case.symptom(SymptomKind::Lost, text))
+}
+
+pub(super) fn strays<'p>(
+    reading: &Reading<'p>,
+    column: &Column<'p>,
+    is_block: bool,
+) -> Vec<Stray<'p>> {
+    let mut taken: Vec<_> = column.regions().collect();
+    let mut models: Vec<_> = spread(&taken, MODELS).copied().collect();
+    models.retain(|model| model.first().is_element() || !model.is_run());
+    let models: Vec<_> = models.into_iter().map(element_of).collect();
+    let Some(first) = models.first() else { return Vec::new() };
+    if !is_block {
+        // What another field takes is not lost.
+        let others = reading.columns.iter().filter(|other| other.parent == column.parent);
+        taken = others.flat_map(Column::regions).collect();
+    }
+    taken.sort();
+
+    let (tag, parents) =
+        (Name::new(first.name()), models.iter().map(|it| it.parent()).collect::<Vec<_>>());
+    let mut outlines = Vec::new();
+    let mut strays: Vec<Stray> = Vec::new();
+    for node in untaken(reading.page.root(), &taken) {
+        let may_be_kin = node.is(&tag) || is_block && parents.contains(&node.parent());
+        if !may_be_kin || strays.last().is_some_and(|stray| stray.node.contains(node)) {
+            continue;
+        }
+        let Some(model) = models.iter().find(|model| is_kin(node, **model, is_block)) else {
+            continue;
+        };
+        if outlines.is_empty() {
+            outlines = models.iter().map(|model| Outline::of(*model)).collect();
+        }
+        if Outline::of(node).is_among(&outlines, is_block) {
+            strays.push(Stray { node, kind: kind_of(node, *model) });
+        }
+    }
+    if !strays.is_empty() {
+        // A second copy of what was taken adds nothing.
+        let texts: HashSet<_> = column.regions().map(|region| element_of(region).text()).collect();
+        strays.retain(|stray| !texts.contains(&stray.node.text()));
+    }
+    strays
+}
+
+/// The elements that neither lie in nor hold one of the sorted regions.
+fn untaken<'p>(root: Node<'p>, taken: &[Region<'p>]) -> impl Iterator<Item = Node<'p>> {
+    let mut ahead = taken.iter().peekable();
+    let mut next = root.first_child();
+    std::iter::from_fn(move || {
+        loop {
+            let node = next?;
+            while ahead.next_if(|it| it.first() < node && !it.contains(node)).is_some() {}
+            let is_taken = ahead.peek().is_some_and(|region| region.contains(node));
+            next = node.first_child().filter(|_| !is_taken).or_else(|| node.following().next());
+            if !is_taken
+                && node.is_element()
+                && ahead.peek().is_none_or(|it| !node.contains(it.first()))
+            {
+                return Some(node);
+            }
+        }
+    })
+}
+
+/// A sibling, a cousin in a like list, or an element of the same class anywhere.
+fn is_kin<'p>(node: Node<'p>, model: Node<'p>, is_block: bool) -> bool {
+    let class = |node: Node<'p>| node.attribute("class").unwrap_or_default();
+    let same_class = class(node) == class(model);
+    if node.parent() == model.parent() {
+        return is_block || same_class || node.classes().any(|own| model.has_class(own));
+    }
+    let above: Vec<_> =
+        node.ancestors().zip(model.ancestors()).take(KINSHIP).take_while(|(a, b)| a != b).collect();
+    let is_cousin = above.len() < KINSHIP
+        && above.iter().all(|(a, b)| a.name() == b.name())
+        && above.iter().filter(|(a, b)| class(*a) != class(*b)).count() <= usize::from(is_block);
+    same_class && (is_cousin || is_block && !class(node).is_empty())
+}
+
+fn kind_of<'p>(node: Node<'p>, model: Node<'p>) -> String {
+    let step = |part: Node| {
+        let classes = part.classes().filter(|class| !class.contains(|c: char| c.is_ascii_digit()));
+        [part.name()].into_iter().chain(classes.take(2)).collect::<Vec<_>>().join(".")
+    };
+    let own = node.self_and_ancestors().take_while(|part| !part.contains(model));
+    let mut steps: Vec<_> = own.take(KINSHIP).map(step).collect();
+    steps.reverse();
+    steps.join(" ")
+}
+
+/// What an element holds, without regard to class names.
+#[derive(Default)]
+struct Outline {
+    /// Sets of hashes, as bits.
+    tags: u64,
+    forms: u64,
+    texts: usize,
+    bytes: usize,
+    has_digits: bool,
+    has_link: bool,
+    /// All of its text is that of links, as in a menu.
+    is_all_links: bool,
+}
+
+impl Outline {
+    fn of(element: Node<'_>) -> Self {
+        let bit = |text: &str| {
+            1 << (text
+                .bytes()
+                .fold(0_u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
+                % 61)
+        };
+        let mut outline = Self { tags: bit(element.name()), is_all_links: true, ..Self::default() };
+        let mut link = Some(element).filter(|it| it.name() == "a");
+        for node in element.descendants().take(300) {
+            if node.is_element() {
+                outline.tags |= bit(node.name());
+                link = if node.name() == "a" { Some(node) } else { link };
+            } else if node.is_visible_text() {
+                let text = node.value().trim();
+                outline.forms |= bit(&form(text));
+                outline.texts += 1;
+                outline.bytes += text.len();
+                outline.has_digits |= text.bytes().any(|byte| byte.is_ascii_digit());
+                outline.is_all_links &= link.is_some_and(|link| link.contains(node));
+            }
+        }
+        Self { has_link: link.is_some(), ..outline }
+    }
+
+    fn is_among(&self, models: &[Self], is_block: bool) -> bool {
+        let within = |measure: fn(&Self) -> usize, slack: usize| {
+            models.iter().any(|model| measure(model) <= slack * measure(self))
+                && models.iter().any(|model| measure(self) <= slack * measure(model))
+        };
+        let shares = |has: fn(&Self) -> bool| models.iter().any(|model| has(model) == has(self));
+        let overlap = |a: u64, b: u64| {
+            2.0 * (a & b).count_ones() as f32 / (a.count_ones() + b.count_ones()) as f32
+        };
+        let is_built_alike = |model: &Self| {
+            let (tags, forms) = (overlap(self.tags, model.tags), overlap(self.forms, model.forms));
+            tags >= 0.6 && (forms >= 0.6 || !is_block)
+                || is_block && forms >= 0.8 && self.forms.count_ones() > 1
+        };
+        self.texts > 0
+            && within(|it| it.bytes, 3)
+            && shares(|it| it.is_all_links)
+            && models.iter().any(is_built_alike)
+            && (!is_block
+                || within(|it| it.texts, 2)
+                    && (self.has_digits || shares(|it| it.has_digits))
+                    && (self.has_link || shares(|it| it.has_link)))
+    }
+}

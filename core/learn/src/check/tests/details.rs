@@ -1,0 +1,74 @@
+//! Pages with one record, where no count can tell.
+
+use super::{Checked, NEW, OLD, SymptomKind::*, each, site};
+
+const RULES: &str = "{
+  title = //h1
+  maker = //p[@class='maker']
+  weight = //dd[1]
+  part = //ul[@class='parts'][1]/li
+}";
+const MAKER: &str = "<p class=maker>Ada Potter</p>";
+
+fn set(parts: &[&str]) -> String {
+    let items = each(parts, |_, name| format!("<li>{name}"));
+    site(&format!(
+        "<script type=application/ld+json>{{\"brand\": {{\"name\": \"Ada Potter\"}}}}</script>\
+         <h1>A set of {}</h1>{MAKER}<dl><dt>Weight<dd>{} kg<dt>Height<dd>30 cm</dl><ul class=parts>{items}</ul>",
+        parts.len(),
+        parts[0].len()
+    ))
+}
+
+fn shop() -> Checked {
+    Checked::new("title, maker?, weight?, part*", RULES, &[&set(&OLD)])
+}
+
+#[test]
+fn another_item_and_an_absent_option_are_news() {
+    let shop = shop();
+    shop.is_quiet(&set(&NEW));
+    shop.is_quiet(&set(&NEW[..1]).replace("10 kg", "about 1 kg 200 g"));
+    shop.is_quiet(&set(&NEW).replace(MAKER, ""));
+    shop.is_quiet(&set(&[""]).replace("<ul class=parts><li></ul>", "<p>No parts are listed yet."));
+}
+
+#[test]
+fn the_pages_own_data_gives_a_field_away() {
+    shop().says(
+        &set(&NEW).replace("=maker", "=by"),
+        Gone,
+        "maker: not found; the page's own data gives “Ada Potter” as its brand",
+    );
+}
+
+#[test]
+fn a_missing_option_on_a_rebuilt_page_is_not_trusted() {
+    let rebuilt = set(&NEW)
+        .replace(MAKER, "")
+        .replace(" id=", " id=new-")
+        .replace("=menu", "=bar")
+        .replace("=finder", "=find");
+    shop().says(&rebuilt, Gone, "maker: not found; the page keeps only");
+}
+
+#[test]
+fn the_main_list_cannot_go_unnoticed() {
+    shop().says(&set(&NEW).replace("=parts", "=contents"), Gone, "part: not found");
+    let grouped = set(&NEW).replace("<li>Cake", "</ul><h4>Also</h4><ul class=parts><li>Cake");
+    shop().says(&grouped, Lost, "part: 2 found, but the page has 3 more");
+}
+
+#[test]
+fn a_value_under_another_label_is_misread() {
+    let reordered = set(&NEW).replace("<dl>", "<dl><dt>Volume<dd>2 l");
+    shop().says(&reordered, Misread, "weight: reads “2 l”, while the label “Weight” has “10 kg”");
+}
+
+#[test]
+fn an_error_page_is_no_record_although_the_title_is_found() {
+    let only_title = Checked::new("title", "{\n title = //h1\n}", &[&set(&OLD)]);
+    only_title.says("<h1>503 Service Unavailable</h1>", ErrorPage, "“503 Service Unavailable”");
+    only_title.is_quiet(&set(&NEW).replace("A set of 5", "Trial and error"));
+    shop().says(&site("<h1>Page not found</h1>"), ErrorPage, "this looks like an error page");
+}
