@@ -5,7 +5,7 @@
 
 mod arena;
 mod css;
-mod draft;
+
 mod grid;
 mod heading;
 mod label;
@@ -15,14 +15,14 @@ mod named;
 mod node;
 mod page;
 mod parse;
-mod raw_text;
+
 mod region;
 mod runs;
 mod text;
 
 pub use css::{CssError, CssSelector};
 pub use node::{Name, Namespace, Node, NodeId, NodeKind};
-pub use page::{MAX_BYTES, MAX_DEPTH, MAX_NODES, Origin, Page, PageError};
+pub use page::{MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NODES, Origin, Page, PageError};
 pub use region::{Region, RegionId};
 pub use text::{TextMap, collapse_whitespace};
 pub use url::Url;

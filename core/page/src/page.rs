@@ -17,6 +17,9 @@ pub const MAX_DEPTH: u32 = 5_000;
 /// The most nodes that a page may have, attributes included.
 pub const MAX_NODES: usize = 20_000_000;
 
+/// The most attributes that one element may have. Each is compared with those before it.
+pub const MAX_ATTRIBUTES: usize = 5_000;
+
 /// What is known of a page apart from its bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
@@ -37,6 +40,8 @@ pub enum PageError {
     TooDeep { line: u64 },
     #[error("line {line}: the page has more nodes than the limit of {MAX_NODES}")]
     TooManyNodes { line: u64 },
+    #[error("line {line}: an element has more attributes than the limit of {MAX_ATTRIBUTES}")]
+    TooManyAttributes { line: u64 },
 }
 
 /// The tree that a browser builds from a page's bytes.

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wrapsmith_page::{CssSelector, MAX_DEPTH, Node, NodeKind, Page, PageError};
+use wrapsmith_page::{CssSelector, MAX_ATTRIBUTES, MAX_DEPTH, Node, NodeKind, Page, PageError};
 
 use crate::{page, select, texts};
 
@@ -22,6 +22,15 @@ fn deep_nesting_is_read_up_to_the_limit_and_refused_past_it() {
     assert_eq!(nested(MAX_DEPTH * 20).err(), Some(PageError::TooDeep { line: 2 }));
     let after_script = format!("<script>\n\r\n</script>{}", "<i>".repeat(2 * MAX_DEPTH as usize));
     assert_eq!(Page::from_html(&after_script).err(), Some(PageError::TooDeep { line: 3 }));
+}
+
+#[test]
+fn an_element_with_too_many_attributes_is_refused() {
+    let attributes: String = (0..=MAX_ATTRIBUTES).map(|number| format!(" a{number}")).collect();
+    assert_eq!(
+        Page::from_html(&format!("<p{attributes}>")).err(),
+        Some(PageError::TooManyAttributes { line: 1 })
+    );
 }
 
 #[test]
@@ -77,6 +86,17 @@ proptest! {
     ) {
         let reference = scraper::Html::parse_document(&html);
         prop_assert_eq!(outline(page(&html).locate("/html").unwrap()), reference_outline(reference.root_element()));
+    }
+
+    #[test]
+    fn the_tokenizer_agrees_with_scrapers(
+        html in r#"(<!DOCTYPE html( PUBLIC ['"]-//W3C//DTD HTML 4.0 Frameset//['"])?>)?(<|</|>|/>|<!--|-->|-|<\?|\?>|<\?php |<!\[CDATA\[|\]\]>|<svg>|<pre>|<title>|</title>|<textarea>|<plaintext>|<p>|<table>|<a |B|c|é|=|"|'|&amp|&lt;|&#x80;|&#|&not|;| |\n|\r|\x00){0,40}"#
+    ) {
+        // Enough text around the NULs that the page does not pass for a binary file.
+let html = format!("{html}{}>", " ".repeat(900));
+        let (ours, reference) = (page(&html), scraper::Html::parse_document(&html));
+        prop_assert_eq!(outline(ours.locate("/html").unwrap()), reference_outline(reference.root_element()));
+        prop_assert_eq!(ours.is_quirks(), reference.quirks_mode == html5ever::tree_builder::QuirksMode::Quirks);
     }
 
     #[test]

@@ -124,7 +124,7 @@ impl Tree {
 pub(crate) struct Draft {
     tree: RefCell<Tree>,
     quirks: Cell<bool>,
-    refusal: RefCell<Option<PageError>>,
+
     source_len: usize,
 }
 
@@ -133,36 +133,21 @@ impl Draft {
         let mut tree =
             Tree { nodes: Vec::with_capacity((source_len / 48).min(1 << 16)), ..Tree::default() };
         tree.create(NodeKind::Document, StrTendril::new());
-        Self {
-            tree: RefCell::new(tree),
-            quirks: Cell::new(false),
-            refusal: RefCell::new(None),
-            source_len,
-        }
+        Self { tree: RefCell::new(tree), quirks: Cell::new(false), source_len }
     }
 
-    pub(crate) fn ends_with_meta(&self) -> bool {
-        self.tree.borrow().nodes.last().is_some_and(|node| node.name.local == local_name!("meta"))
-    }
-
-    /// Whether the tree has passed a limit; the first line at which it had is kept for the error.
-    pub(crate) fn is_refused(&self, line: u64) -> bool {
+    /// The limit that the tree has passed. A tree sink cannot refuse, so its caller asks.
+    #[inline]
+    pub(crate) fn refusal(&self, line: impl Fn() -> u64) -> Option<PageError> {
         let tree = self.tree.borrow();
-        let error = if tree.deepest > MAX_DEPTH {
-            PageError::TooDeep { line }
-        } else if tree.nodes.len() + tree.attribute_count > MAX_NODES {
-            PageError::TooManyNodes { line }
-        } else {
-            return false;
-        };
-        self.refusal.borrow_mut().get_or_insert(error);
-        true
+        if tree.deepest > MAX_DEPTH {
+            return Some(PageError::TooDeep { line: line() });
+        }
+        (tree.nodes.len() + tree.attribute_count > MAX_NODES)
+            .then(|| PageError::TooManyNodes { line: line() })
     }
 
     pub(crate) fn into_arena(self) -> Result<Arena, PageError> {
-        if let Some(error) = self.refusal.into_inner() {
-            return Err(error);
-        }
         let tree = self.tree.into_inner();
         let mut writer = ArenaWriter::new(tree.nodes.len() + tree.attribute_count, self.source_len);
         tree.write_to(&mut writer);
