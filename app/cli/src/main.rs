@@ -1,5 +1,6 @@
 //! `wrapsmith`: arguments in, text and an exit status out. The work is the engine's.
 
+mod check;
 mod export;
 mod fetching;
 mod learn;
@@ -40,6 +41,9 @@ enum Command {
     /// Extract the records of pages
     #[command(after_help = EXIT_STATUSES)]
     Run(Box<run::Run>),
+    /// Say whether a wrapper still fits pages, or approve them
+    #[command(after_help = EXIT_STATUSES)]
+    Check(Box<check::Check>),
     /// Write a project as one .wrap file with the DTD inside
     Export(export::Export),
     /// Open the wizard, to click a wrapper together
@@ -55,6 +59,7 @@ fn main() -> ExitCode {
             learn.execute(matches.subcommand().map_or(&matches, |(_, own)| own))
         }
         Command::Run(run) => run.execute(),
+        Command::Check(check) => check.execute(),
         Command::Export(export) => export.execute(),
         Command::Wizard(wizard) => wizard.execute(),
     };

@@ -3,6 +3,7 @@
 //! A [`Project`] is a wrapper in the making, with the pages that it is taught on. A [`Wrapper`] is only what it takes
 //! to run one, and a [`Batch`] runs it over any number of pages.
 
+mod approval;
 mod batch;
 mod calls;
 mod crawl;
@@ -25,5 +26,6 @@ pub use text::read_schema;
 pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, Source};
 pub use wrapsmith_learn::{
-    Confidence, LearnedRule, Mark, MarkKind, Profile, Question, Spot, Symptom, SymptomKind,
+    Change, ChangeKind, Comparison, Confidence, LearnedRule, Mark, MarkKind, Profile, Question,
+    Spot, Symptom, SymptomKind,
 };

@@ -1,8 +1,8 @@
 //! What only the page itself can tell of a break, asked while the page is still at hand.
 
 use wrapsmith_learn::{Symptom, SymptomKind};
-use wrapsmith_script::{Outcome, Visit};
 use wrapsmith_page::Page;
+use wrapsmith_script::{Outcome, Visit};
 
 use crate::Wrapper;
 

@@ -1,5 +1,6 @@
 //! Checking, with a project `shop` that was learned from a price table.
 
+mod command;
 mod profile;
 
 use wrapsmith_tests::Scratch;

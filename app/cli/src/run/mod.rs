@@ -14,6 +14,7 @@ use wrapsmith_page::Url;
 
 use crate::{
     Failure, Status,
+    check::note_unchecked,
     fetching::Fetching,
     terminal::{counted, describe, tell},
     values,
@@ -52,6 +53,7 @@ impl Run {
         }
         let fetcher = self.fetching.fetcher()?;
         let wrapper = Wrapper::open(&self.wrapper)?;
+        note_unchecked(&wrapper);
         let params = self.params.into_iter().collect();
         let pages = Pages::list(if self.pages.is_empty() {
             vec![wrapper.start(&params)?]
@@ -145,7 +147,7 @@ fn progress_bar(pages: Option<usize>, destination: &Destination) -> ProgressBar 
     ProgressBar::new(pages as u64).with_style(style.expect("the template is valid"))
 }
 
-fn summary_line(Summary { records, pages, unfit, unreadable }: Summary) -> String {
+pub fn summary_line(Summary { records, pages, unfit, unreadable }: Summary) -> String {
     let mut line = format!("{} from {}", counted(records, "record"), counted(pages, "page"));
     for (count, what) in [(unfit, "did not fit"), (unreadable, "could not be read")] {
         if count > 0 {

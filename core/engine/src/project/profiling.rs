@@ -1,8 +1,11 @@
 //! The profile follows from the script and the samples, so it is true whatever changed either.
 
-use wrapsmith_learn::Profile;
+use std::sync::Arc;
 
-use super::Project;
+use wrapsmith_learn::Profile;
+use wrapsmith_script::Diagnostic;
+
+use super::{Project, Sample};
 
 impl Project {
     /// What today's rules give on the samples that are marked or approved. Without such a sample it is the profile
@@ -19,5 +22,21 @@ impl Project {
     /// Says that the output for a sample is right, so that the profile learns from it.
     pub fn approve(&mut self, sample: usize) {
         self.samples[sample].is_approved = true;
+    }
+
+    /// Adds approved pages as samples, unless that would displace a profile whose own pages are not at hand.
+    pub fn add_approved(&mut self, samples: Vec<Sample>) -> Result<(), Diagnostic> {
+        if self.stored_profile.is_some() && !self.samples.iter().any(Sample::is_vouched_for) {
+            let pages: Vec<_> = samples.iter().map(|sample| &*sample.page).collect();
+            let profile = Profile::approving(self.profile(), &self.script, &self.schema, &pages)?;
+            self.stored_profile = profile.map(Arc::new);
+            return Ok(());
+        }
+        for sample in samples {
+            // Its address is not to become the script's `start`.
+            let index = self.add_sample(Sample { requested: None, ..sample });
+            self.approve(index);
+        }
+        Ok(())
     }
 }

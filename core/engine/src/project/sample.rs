@@ -29,7 +29,14 @@ impl Sample {
 
     /// `base` is the address of a page that comes from a file or from standard input.
     pub fn fetch_with_base(source: &Source, base: Option<&Url>) -> Result<Self, Error> {
-        let fetcher = Fetcher::browsing();
+        Self::fetch_with(&Fetcher::browsing(), source, base)
+    }
+
+    pub fn fetch_with(
+        fetcher: &Fetcher,
+        source: &Source,
+        base: Option<&Url>,
+    ) -> Result<Self, Error> {
         let document = fetcher.fetch(source).map_err(Error::fetching(source))?;
         let address = document.origin.address.as_ref().or(base).map(without_secrets);
         let origin = Origin { address, charset: document.origin.charset.clone() };

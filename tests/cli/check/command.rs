@@ -1,0 +1,80 @@
+use super::{learned, table};
+use crate::{shop, shop_page};
+
+#[test]
+fn check_gives_a_verdict_and_no_records() {
+    let scratch = learned();
+    assert_eq!(
+        scratch.wrapsmith("check shop old.html").done().stdout,
+        "6 records from 1 page; the wrapper fits\n"
+    );
+    let checked = scratch
+        .wrapsmith("check shop old.html broken.html")
+        .ends_with(3, "broken.html:\n  price: 0 of 6 found");
+    assert_eq!(checked.stdout, "12 records from 2 pages; 1 did not fit\n");
+    scratch.wrapsmith("check shop old.html missing.html").ends_with(4, "missing.html");
+}
+
+#[test]
+fn an_honest_no_results_passes_and_a_login_wall_does_not() {
+    let scratch = learned();
+    let frame = "<!DOCTYPE html><title>Crockery</title><h1>Crockery</h1><table id=goods></table>";
+    scratch.write("none.html", format!("{frame}<p>No items match your search."));
+    scratch.write("wall.html", format!("{frame}<form><input type=password></form>"));
+    assert_eq!(
+        scratch.wrapsmith("run shop none.html -f json").done().json(),
+        serde_json::json!([])
+    );
+    scratch.wrapsmith("run shop wall.html").ends_with(3, "this looks like a login wall");
+}
+
+#[test]
+fn an_approved_page_passes_from_then_on() {
+    let scratch = learned();
+    scratch.wrapsmith("export shop -o shop.wrap").done();
+    scratch
+        .write("buttons.html", table("price").replace("<td class=name>", "<td class=name>Add<td>"));
+    let script = scratch.read("shop/wrapper.wrap");
+    for wrapper in ["shop", "shop.wrap"] {
+        scratch.wrapsmith(&format!("check {wrapper} broken.html --approve")).done();
+        scratch.wrapsmith(&format!("run {wrapper} broken.html old.html")).done();
+        scratch
+            .wrapsmith(&format!("run {wrapper} buttons.html"))
+            .ends_with(3, "name: is “Add” every time");
+    }
+    assert_eq!(scratch.read("shop/wrapper.wrap"), script);
+    assert!(scratch.read("shop/samples/broken.json").contains("\"approved\": true"));
+}
+
+#[test]
+fn a_wrapper_written_by_hand_gets_its_profile_by_approval() {
+    let scratch = shop();
+    scratch
+        .write("a.html", shop_page("Mug Jug Pot Cup"))
+        .write("b.html", shop_page("Buy Buy Buy Buy"));
+    scratch.wrapsmith("check shop b.html").ends_with(0, "with no profile");
+    scratch.wrapsmith("check shop a.html --approve").done();
+    scratch.wrapsmith("check shop b.html").ends_with(3, "name: is “Buy” every time");
+}
+
+#[test]
+fn invalid_output_cannot_be_approved() {
+    let scratch = shop();
+    scratch.write("a.html", "<li><i>£4</i>");
+    scratch.wrapsmith("check shop a.html --approve").ends_with(3, "nothing was approved");
+    assert_eq!(scratch.list("shop"), ["schema.dtd", "wrapper.wrap"]);
+}
+
+#[test]
+fn a_rule_edited_in_an_export_is_said_to_be_unchecked_until_approval() {
+    let scratch = shop();
+    scratch
+        .write("a.html", "<li><b>Mug</b><i>£4</i>")
+        .wrapsmith("check shop a.html --approve")
+        .done();
+    let exported = scratch.wrapsmith("export shop").done().stdout;
+    scratch.write("shop.wrap", exported.replacen("price = i", "price = i => number", 1));
+    scratch.wrapsmith("run shop.wrap a.html").ends_with(0, "older than the rules for price");
+    scratch.wrapsmith("check shop.wrap a.html --approve").done();
+    scratch.wrapsmith("run shop.wrap a.html").done();
+}
