@@ -7,6 +7,7 @@
 
 mod blocks;
 mod check;
+mod compare;
 mod cuts;
 mod examples;
 mod fields;
@@ -26,6 +27,7 @@ mod vocabulary;
 
 pub use blocks::learn;
 pub use check::{Symptom, SymptomKind};
+pub use compare::{Change, ChangeKind, Comparison, compare};
 pub use examples::{LocateError, locate};
 pub use mark::{Mark, MarkKind, MarkedPage, Spot};
 pub use outcome::{Confidence, LearnError, Learned, LearnedRule, Question};
