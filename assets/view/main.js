@@ -49,23 +49,28 @@ function reveal(place) {
  * @param {Overlay} overlay @param {(report: ViewReport) => void} report */
 async function keepSurveying(overlay, report) {
   await Promise.allSettled([...document.images].map((image) => image.decode()));
-  overlay.onDrawn = () => report(survey(overlay));
-  overlay.onDrawn();
+  let texts = shownTexts();
+  overlay.onDrawn = (hasMoved) => {
+    if (hasMoved) texts = shownTexts();
+    const outlines = Object.values(overlay.layers).flatMap((layer) => layer.outlines);
+    report({ is: "surveyed", texts, outlines: outlines.flatMap(({ look, place }) => shown(look, place)) });
+  };
+  overlay.onDrawn(false);
 }
 
-/** The texts and outlines that the window shows, with their boxes.
- * @param {Overlay} overlay @returns {ViewReport} */
-function survey(overlay) {
-  /** @param {string} name @param {Place} place @returns {[string, Edges][]} */
-  const shown = (name, place) =>
-    edgesOf(place).flatMap((edges) => (edges[1] >= 0 && edges[1] < innerHeight ? [[name, edges]] : []));
-  const texts = [...nodeOf].flatMap(([node, shownAs]) => {
+/** A picture goes by its `alt`. @returns {[string, Edges][]} */
+function shownTexts() {
+  return [...nodeOf].flatMap(([node, shownAs]) => {
     if (shownAs instanceof HTMLImageElement) return shown(shownAs.alt, { nodes: [node, node] });
     if (!(shownAs instanceof Text) || !shownAs.data.trim()) return [];
     return shown(shownAs.data.trim(), { text: [{ node, offset: 0 }, { node, offset: shownAs.length }] });
   });
-  const outlines = Object.values(overlay.layers).flatMap((layer) => layer.outlines);
-  return { is: "surveyed", texts, outlines: outlines.flatMap(({ look, place }) => shown(look, place)) };
+}
+
+/** The boxes of a place that start within the window, each with a name.
+ * @param {string} name @param {Place} place @returns {[string, Edges][]} */
+function shown(name, place) {
+  return edgesOf(place).flatMap((edges) => (edges[1] >= 0 && edges[1] < innerHeight ? [[name, edges]] : []));
 }
 
 addEventListener("DOMContentLoaded", () => {

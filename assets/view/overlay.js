@@ -113,6 +113,7 @@ class Layer {
 class Overlay {
   /** @type {Record<LayerName, Layer>} */
   layers = { marks: new Layer(), spotlight: new Layer(), hover: new Layer() };
+  /** @type {(hasMoved: boolean) => void} */
   onDrawn = () => {};
   #shade = document.createElement("div");
   #scheduled = false;
@@ -142,7 +143,7 @@ class Overlay {
     layer.outlines = outlines;
     layer.boxes = null;
     layer.draw();
-    this.onDrawn();
+    this.onDrawn(false);
   }
 
   /** Dims the page, as a dialog dims the rest of the window. @param {boolean} on */
@@ -161,7 +162,7 @@ class Overlay {
     requestAnimationFrame(() => {
       this.#scheduled = false;
       for (const layer of Object.values(this.layers)) layer.draw();
-      this.onDrawn();
+      this.onDrawn(true);
     });
   }
 }

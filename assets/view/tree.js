@@ -20,11 +20,13 @@ const PICKING_STYLE = `
   html:has([data-wrapsmith-hidden]):not(#_#_#_) { overflow: auto !important }
   html:has([data-wrapsmith-hidden]) body:not(#_#_#_) { overflow: visible !important; position: static !important }`;
 
-// Without its stylesheet, a page's icons would each fill the window.
+// Without its stylesheet, a page's drawn icons would each fill the window, and those from a font
+// would leave nothing to click.
 const UNSTYLED_STYLE = `
   :where(html) { font-family: sans-serif; line-height: 1.4 }
   :where(svg) { max-width: 1.5em; max-height: 1.5em }
   :where(img, video, iframe) { max-width: 100%; max-height: 8em }
+  :where(a[href]:empty, a[href] > :is(i, span):empty:only-child)::before { content: "[link]" }
   :where(td, th) { padding: 3px 6px }`;
 
 /** Ends when the page shows in its own styles. @param {Tree} tree */

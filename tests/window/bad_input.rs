@@ -6,7 +6,7 @@ use crate::hotels;
 fn bad_input_is_named_and_costs_no_work() {
     let (scratch, site) = (Scratch::default(), hotels::site());
     scratch.write("picture.html", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01");
-    scratch.write("bad.dtd", "<!ELEMENT hotels (hotel*)>\n<!ELEMENT hotel (name address)>");
+    scratch.write("bad.dtd", "<!ELEMENT hotels (hotel*)>\n<!ELEMENT hotel (name phone)>");
     scratch
         .write("broken/schema.dtd", hotels::DTD)
         .write("broken/wrapper.wrap", "hotels {\n  hotel in //div[ {\n}");
@@ -44,7 +44,7 @@ fn bad_input_is_named_and_costs_no_work() {
 
     wizard.counts("hotels/hotel/name", 8).sees_outline("The Wattle House", "clicked");
     wizard.click("Save").enter("Path", "guide").sees("Saved");
-    let run = scratch.wrapsmith("run guide --format json").ends_with(3, "address");
+    let run = scratch.wrapsmith("run guide --format json").ends_with(3, "phone");
     assert_eq!(run.json()[7]["name"], "Café Verde Rooms");
 }
 

@@ -35,10 +35,7 @@ fn a_rule_edited_by_hand_changes_only_through_an_accepted_diff() {
         .type_text("hotels { hotel in //div[has-class('card')] { name = .//h3 } }");
     wizard.sees("name = .//h3 } }").counts("hotels/hotel/name", 8);
 
-    wizard
-        .sees("click the address")
-        .click_page("14 Lantern Lane, Carlton")
-        .counts("hotels/hotel/address", 8);
+    wizard.sees("click the phone").click_page("(03) 5550 0141").counts("hotels/hotel/phone", 8);
     wizard
         .click("hotels/hotel/name")
         .sees("Click any name")

@@ -5,9 +5,9 @@ use wrapsmith_tests::{Scratch, Site, checkout};
 use crate::wizard::Wizard;
 
 pub const DTD: &str = "<!ELEMENT hotels (hotel*)>
-<!ELEMENT hotel (name, address, fax?, price)>
+<!ELEMENT hotel (name, phone, fax?, price)>
 <!ELEMENT name (#PCDATA)>
-<!ELEMENT address (#PCDATA)>
+<!ELEMENT phone (#PCDATA)>
 <!ELEMENT fax (#PCDATA)>
 <!ELEMENT price (#PCDATA)>
 ";

@@ -14,7 +14,7 @@ fn four_clicks_give_a_wrapper_that_runs_on_another_page() {
 
     let clicks = [
         ("name", "The Wattle House"),
-        ("address", "14 Lantern Lane, Carlton"),
+        ("phone", "(03) 5550 0141"),
         ("fax", "(03) 5550 0142"),
         ("price", "A$189"),
     ];
@@ -52,10 +52,7 @@ fn four_clicks_give_a_wrapper_that_runs_on_another_page() {
 
 fn step_through_the_second_hotel(wizard: &Wizard) {
     wizard.click("Steps").click("Next record").sees("Enters hotel 1.");
-    wizard
-        .press("Right")
-        .sees("Enters hotel 2.")
-        .sees_outline("220 Boathouse Road, Abbotsford", "spotlight");
+    wizard.press("Right").sees("Enters hotel 2.").sees_outline("(03) 5550 0177", "spotlight");
     let position = || {
         wizard.wait_for("a step", |screen| {
             screen
@@ -75,9 +72,9 @@ fn step_through_the_second_hotel(wizard: &Wizard) {
     step_to("Step forward", "fax stays empty.");
     step_to("Step forward", "price takes “A$142”.");
     wizard.sees_outline("A$142", "spotlight");
-    step_to("Step back", "address takes “220 Boathouse Road, Abbotsford”.");
+    step_to("Step back", "phone takes “(03) 5550 0177”.");
     wizard
-        .sees_outline("220 Boathouse Road, Abbotsford", "spotlight")
+        .sees_outline("(03) 5550 0177", "spotlight")
         .until("the price to go dark", |screen| !screen.outlines("A$142", "spotlight"));
 }
 
@@ -86,7 +83,7 @@ fn expected_xml(hotels: &[serde_json::Value]) -> String {
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<hotels>\n");
     for hotel in hotels {
         xml += "  <hotel>\n";
-        for field in ["name", "address", "fax", "price"] {
+        for field in ["name", "phone", "fax", "price"] {
             let text = hotel[field].as_str().map(|text| text.replace('&', "&amp;"));
             xml.extend(text.map(|text| format!("    <{field}>{text}</{field}>\n")));
         }

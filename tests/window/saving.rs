@@ -20,12 +20,9 @@ fn closing_asks_first_and_the_project_reopens_offline() {
     let requests = site.requests();
     let wizard = Wizard::start(&scratch, "guide");
     wizard.sees_outline("The Wattle House", "clicked").sees_outline("Hotel Bluestone", "inferred");
-    wizard
-        .sees("click the address")
-        .click_page("220 Boathouse Road, Abbotsford")
-        .counts("hotels/hotel/address", 8);
+    wizard.sees("click the phone").click_page("(03) 5550 0177").counts("hotels/hotel/phone", 8);
     wizard.press("ctrl+s").sees("Saved").press("alt+F4");
     wizard.ends_well();
-    assert!(scratch.read("guide/wrapper.wrap").contains("address"));
+    assert!(scratch.read("guide/wrapper.wrap").contains("phone"));
     assert_eq!(site.requests(), requests);
 }

@@ -71,7 +71,14 @@ impl Wizard {
 
     /// The view has no keyboard of its own.
     fn scroll_by_keys(&mut self, context: &Context) {
-        for (key, pages) in [(Key::PageDown, 1.0), (Key::PageUp, -1.0)] {
+        const ALL_PAGES: f32 = 10_000.0;
+        let keys = [
+            (Key::PageDown, 1.0),
+            (Key::PageUp, -1.0),
+            (Key::End, ALL_PAGES),
+            (Key::Home, -ALL_PAGES),
+        ];
+        for (key, pages) in keys {
             if !context.text_edit_focused() && context.input(|input| input.key_pressed(key)) {
                 self.stage.view.send(&Instruction::Scroll { pages });
             }

@@ -41,6 +41,16 @@ pub fn value_at(page: &Page, spot: &Spot) -> Option<String> {
     }
 }
 
+/// Whether two spots share some of the page's text.
+pub fn overlap(page: &Page, a: &Spot, b: &Spot) -> bool {
+    let range = |spot: &Spot| {
+        let whole = page.text_map().range(page.node(spot.node)?.region());
+        let part = spot.span.as_ref().filter(|_| !whole.is_empty());
+        Some(part.map_or(whole.clone(), |part| whole.start + part.start..whole.start + part.end))
+    };
+    range(a).zip(range(b)).is_some_and(|(a, b)| a.start.max(b.start) < a.end.min(b.end))
+}
+
 /// The spot that a click on this value would have marked.
 pub fn spot_of(region: Region<'_>, part: Option<Range<usize>>) -> Option<Spot> {
     if let Some(node) = region.as_node() {

@@ -143,7 +143,8 @@ impl State {
 
     fn add_sample(&mut self, sample: Sample, source: String) -> Result<(), Refusal> {
         // Until something has been taught, the author is only looking for the right page.
-        let is_looking = self.folder.is_none() && !self.has_rules();
+        let is_looking =
+            self.folder.is_none() && !self.history.present().is_authored && !self.has_rules();
         let mut index = 0;
         self.revise(Due::Assess, |work| {
             if is_looking {

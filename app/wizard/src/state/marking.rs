@@ -68,9 +68,13 @@ impl State {
         let mut holders = std::iter::successors(Some(field.clone()), FieldPath::parent);
         let is_single =
             !holders.any(|path| self.fields.row(&path).is_some_and(|row| row.field.repeats()));
-        // A page has one such value, so a new click takes the old one's place.
+        let page = self.project().samples()[sample].page().clone();
+        let spot = mark.spot.clone();
+        // A click on more or less of the same text corrects the earlier one, as does any second
+        // click for a value that a page has once.
         self.add_mark(mark, |on, old| {
-            is_single && on == sample && old.field == field && old.kind == MarkKind::Value
+            let is_earlier = on == sample && old.field == field && old.kind == MarkKind::Value;
+            is_earlier && (is_single || places::overlap(&page, &old.spot, &spot))
         })?;
         self.await_field(field);
         if !is_correction {

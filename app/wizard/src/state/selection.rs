@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use wrapsmith_engine::Spot;
-use wrapsmith_page::{NodeId, Page};
+use wrapsmith_page::{Node, NodeId, Page};
 
 use super::{Effect, State, Take};
 use crate::paths::Notation;
@@ -31,6 +31,16 @@ impl Selection {
     pub fn source(&self, page: &Page, take: Take) -> Option<Spot> {
         let node = take.source(page.node(self.spot.node)?)?.id();
         Some(Spot { node, span: self.spot.span.clone().filter(|_| node == self.spot.node) })
+    }
+
+    /// The nearest element that holds more text than is selected.
+    pub fn wider(&self, page: &Page) -> Option<NodeId> {
+        let node = page.node(self.spot.node)?;
+        let length = |node: Node<'_>| page.text_map().range(node.region()).len();
+        let selected = self.spot.span.as_ref().map_or(length(node), |span| span.len());
+        node.self_and_ancestors()
+            .find(|around| around.is_element() && length(*around) > selected)
+            .map(Node::id)
     }
 
     pub fn value(&self, page: &Page) -> String {
@@ -76,7 +86,8 @@ impl State {
     }
 
     pub(super) fn select_node(&mut self, node: NodeId) {
-        if let Some(selection) = self.new_selection(Spot { node, span: None }, None, None) {
+        let at = self.selection.as_ref().and_then(|selection| selection.at);
+        if let Some(selection) = self.new_selection(Spot { node, span: None }, None, at) {
             self.select(selection);
         }
     }

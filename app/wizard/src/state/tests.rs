@@ -135,6 +135,17 @@ fn a_picked_annotation_becomes_a_condition_of_the_rule() {
 }
 
 #[test]
+fn selecting_more_of_a_clicked_text_replaces_the_click() {
+    let mut session = Session::new(Some(DTD));
+    session.click(&["Kettle", "Kettle", "24", "24"]);
+    let wider = session.state.selection.as_ref().unwrap().wider(session.state.page().unwrap());
+    session.run(Command::Select(wider.unwrap()));
+    session.run(Command::Choose(field("price")));
+    assert_eq!(session.state.value_marks(&field("price")).count(), 1);
+    assert_eq!(session.values("price").first(), Some(&"Price: 24"));
+}
+
+#[test]
 fn a_field_can_turn_from_text_to_link() {
     let mut session = Session::new(Some(DTD));
     session.click(&["Kettle"]);

@@ -46,7 +46,7 @@ impl SelectionMenu {
                     existing_fields(ui, state, out);
                     self.new_field(ui, out);
                 }
-                footer(ui, out);
+                footer(ui, selection, state, out);
             });
         });
     }
@@ -137,8 +137,14 @@ fn existing_fields(ui: &mut Ui, state: &State, out: &mut Commands) {
     });
 }
 
-fn footer(ui: &mut Ui, out: &mut Commands) {
+fn footer(ui: &mut Ui, selection: &Selection, state: &State, out: &mut Commands) {
     ui.horizontal(|ui| {
+        if let Some(wider) = state.page().and_then(|page| selection.wider(page)) {
+            let button = ui.add(widgets::quiet(widgets::muted("Select more")));
+            if button.on_hover_text("Selects the element around this").clicked() {
+                out.push(Command::Select(wider));
+            }
+        }
         let hide = ui.add(widgets::quiet(widgets::muted("Hide this")));
         if hide.on_hover_text("Takes it out of the view. The wrapper still sees it.").clicked() {
             out.push(Command::HideSelection);
