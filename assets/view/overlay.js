@@ -23,7 +23,7 @@ const OVERLAY_STYLE = `
 
 /** @typedef {"marks" | "spotlight" | "hover"} LayerName */
 
-/** The boxes that a place covers, relative to the window: one for each line of a text.
+/** The boxes that a place covers, relative to the window: one for each line of a short text.
  * @param {Place} place @returns {Edges[]} */
 function edgesOf(place) {
   const range = new Range();
@@ -36,6 +36,7 @@ function edgesOf(place) {
     range.setStart(start, from.offset);
     range.setEnd(end, to.offset);
     rects = byLine([...range.getClientRects()].filter((rect) => rect.width > 0));
+    if (rects.length > 2) rects = [range.getBoundingClientRect()];
   } else {
     const [first, last] = [nodeOf.get(place.nodes[0]), nodeOf.get(place.nodes[1])];
     if (!first || !last) return [];

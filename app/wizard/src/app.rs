@@ -58,7 +58,10 @@ impl Wizard {
                     // egui does not see a click on the page, which should end typing like any other.
                     context.memory_mut(|memory| memory.stop_text_input());
                     self.state.apply(Command::Pick(pick));
-                    context.request_repaint();
+                    // A job's result brings a frame of its own, which this one would hold up.
+                    if !self.state.is_busy() {
+                        context.request_repaint();
+                    }
                 }
                 Report::Surveyed(survey) => {
                     if let Some(mirror) = &mut self.mirror {

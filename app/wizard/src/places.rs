@@ -8,9 +8,6 @@ use wrapsmith_page::{Node, NodeKind, Page, Region};
 
 use crate::view::{Caret, Place};
 
-/// A longer text is outlined as one box, not line by line.
-const LINED_TEXT_BYTES: usize = 160;
-
 /// The box around a region.
 pub fn around(region: Region<'_>) -> Place {
     Place::Nodes([region.first(), region.last()].map(|node| shown(node).id()))
@@ -24,8 +21,7 @@ pub fn shown(node: Node<'_>) -> Node<'_> {
 /// Where a value stands: the `part` of a region's text, or all of it.
 pub fn of_value(region: Region<'_>, part: Option<Range<usize>>) -> Place {
     let text = region.text();
-    let part = part.or((text.len() <= LINED_TEXT_BYTES).then_some(0..text.len()));
-    part.and_then(|part| of_part(region, &text, part)).unwrap_or_else(|| around(region))
+    of_part(region, &text, part.unwrap_or(0..text.len())).unwrap_or_else(|| around(region))
 }
 
 pub fn of_spot(page: &Page, spot: &Spot) -> Option<Place> {
