@@ -74,7 +74,9 @@ class Pointer {
     this.#hovered = null;
     this.#overlay.show("hover", []);
     const [caret, to] = dragged ?? [pressed.caret, null];
-    this.#report({ is: "picked", node, caret, to, at: [event.clientX, event.clientY], menu: event.button === 2 });
+    /** @type {[number, number]} */
+    const at = [event.clientX / innerWidth, event.clientY / innerHeight];
+    this.#report({ is: "picked", node, caret, to, at, menu: event.button === 2 });
   }
 
   /** @param {PointerEvent} event */

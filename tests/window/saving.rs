@@ -7,13 +7,15 @@ use crate::wizard::Wizard;
 fn closing_asks_first_and_the_project_reopens_offline() {
     let (scratch, site) = (Scratch::default(), hotels::site());
     let wizard = hotels::with_names(&scratch, &site);
-    // These dialogs lie over the page. A click reaches them only if they show.
+    // The dialogs and the menu lie over the page. A click reaches them only if the view makes way.
     wizard
         .press("alt+F4")
         .sees("Save your work first?")
         .click("Cancel")
         .sees_no("Save your work first?");
     assert!(wizard.title().starts_with("● Untitled"));
+    wizard.click("Edit").click("Remove this page from the project").sees("Turn a page into data");
+    wizard.click("Undo").sees_outline("The Wattle House", "clicked");
     wizard.press("alt+F4").click("Save first").enter("Path", "guide");
     wizard.ends_well();
 

@@ -16,7 +16,7 @@ pub struct Selection {
     /// What was clicked or dragged over.
     pub spot: Spot,
     pub caret: Option<Caret>,
-    /// Where the click was, from the view's corner.
+    /// Where the click was: see [`Pick::at`].
     pub at: Option<[f32; 2]>,
     /// `None` if there is nothing to take.
     pub take: Option<Take>,

@@ -183,6 +183,18 @@ fn clicks_made_while_the_learner_works_are_all_learned_and_exported() {
 }
 
 #[test]
+fn a_page_replaces_the_last_until_something_is_taught_and_then_joins_it() {
+    let mut session = Session::new(Some(DTD));
+    session.open("york.html", &PAGE.replace("Kettle", "Jug"));
+    assert_eq!(session.state.sample_names().count(), 1);
+    session.click(&["Jug"]);
+    session.open("hull.html", &PAGE.replace("Kettle", "Urn"));
+    assert_eq!(session.values("title"), ["Urn", "Teapot", "Strainer"]);
+    session.run(Command::ShowSample(0));
+    assert_eq!(session.values("title"), ["Jug", "Teapot", "Strainer"]);
+}
+
+#[test]
 fn exporting_over_another_file_asks_first() {
     let mut session = Session::new(Some(DTD));
     session.click(&["Kettle"]);

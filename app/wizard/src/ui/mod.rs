@@ -24,6 +24,8 @@ pub use colouring::prepare as prepare_colours;
 use crate::state::{Command, State, Tab};
 use crate::theme;
 
+const NARROWEST_PAGE: f32 = 400.0;
+
 type Commands = Vec<Command>;
 
 #[derive(Default)]
@@ -55,8 +57,9 @@ impl Panels {
         fields
             .frame(frame(theme::PANEL, 10, 10))
             .show(ui, |ui| self.tree.show(ui, state, &mut out));
-        let output =
-            Panel::right("output").default_size(width * 0.29).size_range(300.0..=width * 0.5 + 1.0);
+        let output = Panel::right("output")
+            .default_size(width * 0.29)
+            .size_range(300.0..=(ui.available_width() - NARROWEST_PAGE).max(300.0));
         output.frame(frame(theme::PAPER, 10, 8)).show(ui, |ui| self.tabs(ui, state, &mut out));
 
         let page = CentralPanel::default().frame(frame(theme::PAPER, 0, 0)).show(ui, |ui| {

@@ -8,6 +8,8 @@ use crate::paths::{self, Notation};
 use crate::state::{Command, State};
 use crate::{theme, words};
 
+const MOST_STEPS: usize = 60;
+
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
     for node in state.pins.iter().filter_map(|id| state.node(*id)) {
@@ -62,7 +64,9 @@ fn steps(ui: &mut Ui, node: Node<'_>, out: &mut Commands) {
     let area = ScrollArea::horizontal().stick_to_right(true);
     area.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
         ui.spacing_mut().button_padding.x = 4.0;
-        for (index, step) in paths::steps(node).into_iter().enumerate() {
+        let steps = paths::steps(node);
+        let first = steps.len().saturating_sub(MOST_STEPS);
+        for (index, step) in steps.into_iter().enumerate().skip(first) {
             if index > 0 {
                 ui.label(widgets::muted("›"));
             }

@@ -29,7 +29,7 @@ impl SelectionMenu {
         if is_new {
             (self.new_name, self.repeats) = (String::new(), false);
         }
-        let (pivot, at) = match selection.at.map(|[x, y]| page.min + vec2(x, y)) {
+        let (pivot, at) = match selection.at.map(|[x, y]| page.lerp_inside(vec2(x, y))) {
             Some(at) if at.y < page.center().y => (Align2::LEFT_TOP, at + vec2(-20.0, 18.0)),
             Some(at) => (Align2::LEFT_BOTTOM, at + vec2(-20.0, -18.0)),
             None => (Align2::LEFT_BOTTOM, page.left_bottom() + vec2(12.0, -12.0)),

@@ -100,7 +100,7 @@ pub struct Pick {
     pub caret: Option<Caret>,
     /// The end of the drag.
     pub to: Option<Caret>,
-    /// From the view's corner.
+    /// As fractions of the view's width and height, since its pixels need not be egui's.
     pub at: [f32; 2],
     /// Made with the secondary button.
     pub menu: bool,
