@@ -121,7 +121,7 @@ fn city_name(city: usize) -> String {
 fn hotel(city: usize, number: usize) -> Value {
     let colour = ["Red", "White", "Golden", "Black", "Green"][(city + number) % 5];
     let sign = ["Lion", "Swan", "Anchor", "Crown", "Hart"][number / 5];
-    let amenities = &["Garden", "Bar & grill", "Parking"][..1 + (city + number) % 3];
+    let amenities = &["Garden", "Bar & grill", "Parking"][..3 - (city + number) % 3];
     json!({
         "name": format!("The {colour} {sign}"),
         "city": city_name(city),
@@ -189,8 +189,9 @@ fn list(city: usize, page: usize, design: &Design) -> Option<String> {
 fn detail(hotel: &Value, design: &Design) -> String {
     let amenities = hotel["amenity"].as_array().unwrap().iter();
     format!(
-        "<h1>{}</h1><h2>About</h2>{}{}{}<h2>Amenities</h2><ul class='amenities'>{}</ul>",
+        "<h1>{}</h1><address>{}</address><h2>About</h2>{}{}{}<h2>Amenities</h2><ul class='amenities'>{}</ul>",
         text(&hotel["name"]),
+        text(&hotel["city"]),
         design.about.0,
         text(&hotel["description"]),
         design.about.1,

@@ -61,6 +61,10 @@ pub enum Error {
         "the script keeps its DTD in {0}, outside the project; move it inside to change it or to save elsewhere"
     )]
     SchemaOutside(PathBuf),
+    #[error("this is no link to another page; links that only a script can follow cannot be used")]
+    NoLink,
+    #[error("no rule tells this link from the others on the page; write `next` by hand")]
+    NoNextRule,
     #[error("no page was given, and the wrapper has no `start`")]
     NoStart,
     #[error("{0} holds no pages (files such as *.html)")]
@@ -86,6 +90,11 @@ impl Error {
 
     pub(crate) fn parsing(page: &impl ToString) -> impl FnOnce(PageError) -> Self {
         |cause| Self::Page { page: page.to_string(), cause }
+    }
+
+    /// The place of such a fault lies in text that the author never saw.
+    pub(crate) fn in_edit(fault: Diagnostic) -> Self {
+        Self::Script(fault.message)
     }
 
     pub(crate) fn in_script(source: &str, path: &Path) -> impl FnOnce(Diagnostic) -> Self {

@@ -21,7 +21,7 @@ pub use crawl::Journal;
 pub use draft::Draft;
 pub use error::Error;
 pub use extraction::{Extraction, Finding};
-pub use project::{Examples, Lesson, Preview, Project, Proposal, Sample};
+pub use project::{Examples, Lesson, Preview, Project, Proposal, Sample, SitePreview};
 pub use text::read_schema;
 pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, Source};
@@ -29,3 +29,4 @@ pub use wrapsmith_learn::{
     Change, ChangeKind, Comparison, Confidence, LearnedRule, Mark, MarkKind, Profile, Question,
     Spot, Symptom, SymptomKind,
 };
+pub use wrapsmith_script::FollowId;

@@ -9,6 +9,7 @@ use crate::{
     Draft, Error, Project,
     calls::Calls,
     profile::{PROFILE_FILE, parse_profile, split_profile, with_profile},
+    symptoms::Examiner,
     text::{Reader, parse_schema, read_bytes, read_text},
 };
 
@@ -22,6 +23,8 @@ pub struct Wrapper {
     pub(crate) program: Program,
     profile: Option<Profile>,
     pub(crate) script_file: PathBuf,
+    /// Empty without a profile.
+    pub(crate) examiners: Vec<Examiner>,
     pub(crate) calls: Calls,
     /// All that it calls, directly or not. Their own lists are empty.
     pub(crate) called: Vec<Wrapper>,
@@ -49,6 +52,10 @@ impl Wrapper {
         let program = Program::compile(&script, &schema)
             .map_err(Error::in_script(script.source(), &script_file))?;
         Ok(Self {
+            examiners: profile
+                .as_ref()
+                .map(|_| Examiner::all(&script, &schema))
+                .unwrap_or_default(),
             script,
             schema,
             program,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use wrapsmith_page::Page;
 use wrapsmith_schema::{FieldPath, Schema};
-use wrapsmith_script::{Diagnostic, Outcome, Params, Program, Script, Visit};
+use wrapsmith_script::{Diagnostic, FollowId, Outcome, Params, Program, Script, View, Visit};
 
 use crate::check::{Health, Symptom};
 
@@ -15,6 +15,9 @@ pub struct Profile {
     /// The rules that it was taken with. It says nothing of any other rule.
     rules: BTreeMap<FieldPath, String>,
     pub(crate) health: Health,
+    /// That of the pages behind each `follow`. Every profile is taken with its page's [`View`] of the script.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    followed: Vec<(FollowId, Profile)>,
 }
 
 impl Profile {
@@ -22,10 +25,12 @@ impl Profile {
 
     /// Runs the script on a page where it is right, with its parameters at their defaults.
     pub fn of(script: &Script, schema: &Schema, page: &Page) -> Result<Self, Diagnostic> {
+        let View { script, schema } = &script.view(schema, None, &[])?;
         let outcome =
             Program::compile(script, schema)?.read(page, &Params::new(), &Visit::default());
         Ok(Self {
             format: Self::FORMAT,
+            followed: Vec::new(),
             rules: rules_of(script),
             health: Health::of(script, schema, page, &outcome),
         })
@@ -46,6 +51,7 @@ impl Profile {
         for later in profiles {
             profile.merge(later?);
         }
+        let View { script, schema } = &script.view(schema, None, &[])?;
         let program = Program::compile(script, schema)?;
         for page in pages {
             profile.health.tolerate(
@@ -57,6 +63,17 @@ impl Profile {
         Ok(Some(profile))
     }
 
+    /// The part for the pages that a `follow` leads to; given none, the profile itself.
+    pub fn of_page(&self, follow: Option<&FollowId>) -> Option<&Self> {
+        let part = |follow| self.followed.iter().find(|(id, _)| id == follow).map(|(_, it)| it);
+        follow.map_or(Some(self), part)
+    }
+
+    pub fn set_followed(&mut self, follow: FollowId, profile: Self) {
+        self.followed.retain(|(id, _)| *id != follow);
+        self.followed.push((follow, profile));
+    }
+
     /// Adds a profile that was taken later, with the same rules or after [`Self::narrow_to`].
     pub fn merge(&mut self, later: Self) {
         self.rules = later.rules;
@@ -65,16 +82,27 @@ impl Profile {
 
     /// The fields whose rule, or that of a block around them, is not the one that the profile was taken with.
     pub fn outdated(&self, script: &Script) -> Vec<FieldPath> {
+        let followed = self
+            .followed
+            .iter()
+            .filter_map(|(id, it)| Some(it.outdated(&script.view_script(Some(id)).ok()?)));
+        let followed: Vec<FieldPath> = followed.flatten().collect();
+        let script = &script.view_script(None).unwrap_or_else(|_| script.clone());
         let mut changed = rules_of(script);
         changed.retain(|field, rule| self.rules.get(field) != Some(rule));
         let mut fields = script.fields();
         fields.retain(|field| changed.keys().any(|other| field.starts_with(other)));
+        fields.extend(followed);
         fields
     }
 
     /// Forgets the fields that are [`outdated`](Self::outdated), or no longer in the script.
     pub fn narrow_to(&mut self, script: &Script) {
+        self.followed.retain_mut(|(id, it)| {
+            script.view_script(Some(id)).map(|view| it.narrow_to(&view)).is_ok()
+        });
         let outdated = self.outdated(script);
+        let script = &script.view_script(None).unwrap_or_else(|_| script.clone());
         let holds = |field: &FieldPath| script.span(field).is_some() && !outdated.contains(field);
         self.rules.retain(|field, _| holds(field));
         self.health.retain(holds);

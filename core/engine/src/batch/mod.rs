@@ -8,7 +8,7 @@ pub use pages::Pages;
 use wrapsmith_fetch::{Fetcher, Source};
 use wrapsmith_page::Url;
 use wrapsmith_schema::{Format, Layout, Output, Piece, Renderer, Violation};
-use wrapsmith_script::{Params, Problem};
+use wrapsmith_script::Params;
 
 use crate::{
     Error, Extraction, Finding, Journal, Wrapper,
@@ -110,16 +110,17 @@ impl Batch<'_> {
         };
         let joins_lists = self.joins_lists();
         let crawl = Crawl { wrapper, fetcher, params, base, max_pages, journal, joins_lists };
-        let problems = crawl.run(&self.pages.sources, prepare, |delivery| match delivery {
+        let findings = crawl.run(&self.pages.sources, prepare, |delivery| match delivery {
             Delivery::Page(source, done) => sink.take(&source, done),
             Delivery::EndOfList(start) => {
                 let records = sink.listed.replace(0).filter(|_| max_pages.is_none());
-                sink.complain(&start, records.map(|it| program.judge_list(it)).unwrap_or_default());
+                let problems = records.into_iter().flat_map(|it| program.judge_list(it));
+                sink.complain(&start, problems.map(Finding::Problem).collect());
                 Ok(())
             }
         })?;
         if let Some(start) = self.pages.sources.first() {
-            sink.complain(start, problems);
+            sink.complain(start, findings);
         }
         sink.output.finish().map_err(Error::Output)?;
         Ok(sink.summary)
@@ -179,9 +180,9 @@ impl<W: Write, R: FnMut(&Source, PageReport)> Sink<'_, W, R> {
         Ok(())
     }
 
-    fn complain(&mut self, start: &Source, problems: Vec<Problem>) {
-        if !problems.is_empty() {
-            self.tell(start, problems.into_iter().map(Finding::Problem).collect());
+    fn complain(&mut self, start: &Source, findings: Vec<Finding>) {
+        if !findings.is_empty() {
+            self.tell(start, findings);
         }
     }
 

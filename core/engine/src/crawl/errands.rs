@@ -75,10 +75,18 @@ impl<'s> Scheduler<'s, '_, '_> {
         let wrapper = self.crawl.wrapper.member(first.order.wrapper);
         let (errand, is_own) = (first.order.visit.errand, callers.depth == 0);
         let is_in_order = callers.called.is_some() || wrapper.calls.is_recursive;
+        let record = wrapper.schema.record();
+        let gives_records = errand.is_none_or(|errand| {
+            wrapper.program.errands()[errand].fields.iter().any(|it| record.starts_with(it))
+        });
         let gathered = |(order, mut visited): (Order, Visited)| {
             let is_named = is_own && errand.is_none() && order.visit.pages_before == 0;
             if let (Ok(reading), false) = (&mut visited, is_named) {
                 reading.name_page(&order);
+                if !is_own || !gives_records {
+                    let mut doubts = self.doubts.borrow_mut();
+                    doubts.entry((order.wrapper, errand)).or_default().take(&mut reading.symptoms);
+                }
             }
             self.gather(order, visited, callers.clone())
         };

@@ -3,6 +3,7 @@
 //! Pages are read on the threads of a `pool`. What leads from one page to another runs on the caller's thread, as
 //! futures that wait for those readings, and so needs no locks.
 
+mod doubts;
 mod errands;
 mod journal;
 mod list;
@@ -12,12 +13,13 @@ mod visit;
 
 use std::{
     cell::{Cell, RefCell},
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     num::NonZeroUsize,
     sync::Arc,
     thread,
 };
 
+use doubts::Doubts;
 use errands::Callers;
 use futures_channel::mpsc;
 use futures_util::{
@@ -33,9 +35,9 @@ use visit::{Order, OrderKey, Reading, Unread, Visited, identity};
 use wrapsmith_fetch::{Fetcher, Source, Target};
 use wrapsmith_learn::Symptom;
 use wrapsmith_page::Url;
-use wrapsmith_script::{Outcome, Params, Problem, Visit};
+use wrapsmith_script::{Outcome, Params, Visit};
 
-use crate::{Error, Wrapper};
+use crate::{Error, Finding, Wrapper};
 
 /// How many pages of one list may be under way, each with all that it links to.
 const PAGES_AHEAD: usize = 4;
@@ -83,6 +85,8 @@ struct Scheduler<'s, 'scope, 'env> {
     /// For each errand of the run's own wrapper.
     tally: RefCell<Vec<Tally>>,
     all_read: Cell<bool>,
+    /// By wrapper and errand.
+    doubts: RefCell<BTreeMap<(usize, Option<usize>), Doubts>>,
 }
 
 impl Crawl<'_> {
@@ -93,7 +97,7 @@ impl Crawl<'_> {
         starts: &[Source],
         prepare: impl Fn(Gathered) -> T + Sync,
         mut take: impl FnMut(Delivery<T>) -> Result<(), Error>,
-    ) -> Result<Vec<Problem>, Error> {
+    ) -> Result<Vec<Finding>, Error> {
         let (errands, per_host) =
             (self.wrapper.program.errands(), self.fetcher.options().per_host.get());
         let (params, prepare) = (Arc::new(self.wrapper.with_defaults(self.params)), &prepare);
@@ -114,6 +118,7 @@ impl Crawl<'_> {
                 recent: &recent,
                 tally: RefCell::new(vec![Tally::default(); errands.len()]),
                 all_read: Cell::new(true),
+                doubts: RefCell::default(),
             };
             let lists = starts.iter().map(|source| {
                 let pages = scheduler.deliveries(order(source), prepare);
@@ -122,9 +127,10 @@ impl Crawl<'_> {
             let ahead = (LISTS_AHEAD * pool::cores()).max(2 * per_host);
             futures_executor::block_on(in_order(lists, ahead, &mut take))?;
             let tallies = scheduler.tally.take().into_iter().zip(errands);
-            Ok(tallies
-                .filter_map(|(it, errand)| it.problem(errand, scheduler.all_read.get()))
-                .collect())
+            let problems =
+                tallies.filter_map(|(it, errand)| it.problem(errand, scheduler.all_read.get()));
+            let symptoms = scheduler.doubts.take().into_values().flat_map(Doubts::common);
+            Ok(problems.map(Finding::Problem).chain(symptoms.map(Finding::Symptom)).collect())
         })
     }
 }

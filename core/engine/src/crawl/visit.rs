@@ -10,13 +10,13 @@ use wrapsmith_page::{Page, PageError};
 use wrapsmith_script::{Outcome, Params, Visit};
 
 use super::Crawl;
-use crate::Error;
+use crate::{Error, Wrapper, symptoms::lost_next};
 
 /// A page to read, and with which part of which wrapper.
 #[derive(Clone)]
 pub(super) struct Order {
     pub target: Target,
-    /// As [`Wrapper::member`](crate::Wrapper::member) counts.
+    /// As [`Wrapper::member`] counts.
     pub wrapper: usize,
     pub params: Arc<Params>,
     pub visit: Visit,
@@ -108,7 +108,16 @@ impl Crawl<'_> {
             .map_err(|cause| Unread::Parse(name(), cause))?;
         let wrapper = self.wrapper.member(wrapper);
         let mut outcome = wrapper.program.read(&page, &params, &visit);
-        let symptoms = wrapper.symptoms(&page, &outcome, &visit);
+        let symptoms = wrapper.symptoms(&page, &outcome, &params, &visit);
+        let Wrapper { script, program, .. } = wrapper;
+        outcome.problems.extend(lost_next(
+            script,
+            program,
+            &page,
+            Some(target.source()),
+            &outcome,
+            &visit,
+        ));
         outcome.taken = Vec::new();
         Ok(Reading { outcome, symptoms, landing: document.landing })
     }

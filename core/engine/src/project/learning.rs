@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use wrapsmith_learn::{LearnedRule, MarkedPage, Question, learn};
+use wrapsmith_learn::{Learned, LearnedRule, Mark, MarkedPage, Question, learn};
 use wrapsmith_schema::FieldPath;
+use wrapsmith_script::FollowId;
 
-use super::Project;
+use super::{Project, navigation::is_read_on};
 use crate::Error;
 
 /// What relearning found.
@@ -38,15 +39,14 @@ impl Project {
         let mut lesson = Lesson::default();
         let mut next = self.clone();
         // The DTD may have lost fields in an editor.
-        next.remove_marks(|_, mark| self.schema.field(&mark.field).is_none());
-        if next.samples.iter().any(|sample| !sample.marks.is_empty()) {
-            let pages = next
-                .samples
-                .iter()
-                .map(|sample| MarkedPage { page: &sample.page, marks: &sample.marks });
-            let learned =
-                learn(&self.schema, &pages.collect::<Vec<_>>(), &self.hand_written_blocks())?;
-            (lesson.rules, lesson.question) = (learned.rules, learned.question);
+        next.remove_marks(|_, mark| {
+            self.schema.field(&mark.field).is_none()
+                && self.script.follow_by_link(&mark.field).is_none()
+        });
+        for page in self.script.pages() {
+            let Learned { rules, question } = next.learn_on(page.as_ref())?;
+            lesson.rules.extend(rules);
+            lesson.question = lesson.question.or(question);
         }
         for field in self
             .learned
@@ -75,14 +75,45 @@ impl Project {
         Ok(lesson)
     }
 
+    /// The rules for the fields that are marked on one kind of page.
+    fn learn_on(&self, page: Option<&FollowId>) -> Result<Learned, Error> {
+        let marks_of = |at: usize| {
+            let marks = self.samples[at].marks.iter().filter(|it| is_read_on(page, &it.field));
+            (at, marks.cloned().collect())
+        };
+        let alike = (0..self.samples.len()).filter(|&at| self.samples[at].followed() == page);
+        let samples: Vec<(usize, Vec<Mark>)> = alike.map(marks_of).collect();
+        let marked: Vec<_> = samples.iter().flat_map(|it| &it.1).map(|mark| &mark.field).collect();
+        if marked.is_empty() {
+            return Ok(Learned::default());
+        }
+        let view = self.script.view(&self.schema, page, &marked).map_err(Error::in_edit)?;
+        let pages =
+            samples.iter().map(|(at, marks)| MarkedPage { page: &self.samples[*at].page, marks });
+        let mut kept = self.hand_written_blocks();
+        kept.retain(|block, _| is_read_on(page, block));
+        let mut learned = learn(&view.schema, &pages.collect::<Vec<_>>(), &kept)?;
+        learned.rules.retain(|rule| is_read_on(page, &rule.field));
+        learned.question.iter_mut().for_each(|it| it.page = samples[it.page].0);
+        Ok(learned)
+    }
+
+    /// The kind of page on which a field, or something inside it, is marked.
+    fn marked_page(&self, field: &FieldPath) -> Option<FollowId> {
+        let mut samples = self.samples.iter().filter(|it| is_read_on(it.followed(), field));
+        let marked = samples.find(|it| it.marks.iter().any(|mark| mark.field.starts_with(field)));
+        marked.map_or_else(|| self.script.page_of(field), |sample| sample.followed.clone())
+    }
+
     /// Puts a proposed rule in place of the author's own. Relearning may change it again.
     pub fn accept(&mut self, proposal: &Proposal) -> Result<(), Error> {
         self.put_rule(&proposal.field, &proposal.proposed)
     }
 
     fn put_rule(&mut self, field: &FieldPath, body: &str) -> Result<(), Error> {
-        if self.script.rule(field) != Some(body) {
-            let edited = self.script.with_rule(&self.schema, field, body);
+        let page = self.marked_page(field);
+        if self.script.rule(field) != Some(body) || self.script.page_of(field) != page {
+            let edited = self.script.with_rule_on(&self.schema, page.as_ref(), field, body);
             self.script = edited.map_err(|cause| Error::Rule { field: field.clone(), cause })?;
         }
         match self.script.rule(field) {

@@ -3,23 +3,30 @@
 mod disk;
 mod examples;
 mod learning;
+mod navigation;
+mod preview;
 mod profiling;
 mod sample;
 mod store;
 mod stored;
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 pub use examples::Examples;
 pub use learning::{Lesson, Proposal};
+pub use navigation::SitePreview;
+pub use preview::Preview;
 pub use sample::Sample;
 use wrapsmith_learn::{Mark, MarkKind, Profile};
 use wrapsmith_schema::{FieldPath, Schema};
-use wrapsmith_script::{Diagnostic, Params, Program, Script, Trace};
+use wrapsmith_script::{Program, Script};
 
 use crate::{
-    Draft, Error, Extraction,
-    extraction::Checker,
+    Draft, Error,
     profile::with_profile,
     wrapper::{SCRIPT_FILE, inline_schema, schema_file},
 };
@@ -39,14 +46,9 @@ pub struct Project {
     copied_schema: Option<u32>,
     /// The profile as it was read, which stands in where the samples are lacking.
     stored_profile: Option<Arc<Profile>>,
+    /// Where the script was read from, which its `start` and its calls are relative to.
+    script_file: Option<PathBuf>,
     disk: disk::Disk,
-}
-
-/// The output for one sample, and how the script came to it.
-#[derive(Clone, Debug)]
-pub struct Preview {
-    pub extraction: Extraction,
-    pub trace: Trace,
 }
 
 impl Project {
@@ -58,6 +60,7 @@ impl Project {
             learned: BTreeMap::new(),
             copied_schema: None,
             stored_profile: None,
+            script_file: None,
             disk: disk::Disk::default(),
         }
     }
@@ -77,6 +80,7 @@ impl Project {
     /// Changes the DTD. Marks and learned rules go with their fields; rules written by hand stay, for the author to mend.
     pub fn set_schema(&mut self, schema: Schema) {
         let is_gone = |path: &FieldPath| {
+            let path = &self.script.follow_by_link(path).map_or(path.clone(), |id| id.block);
             schema.field(path).is_none_or(|new| {
                 self.schema.field(path).is_some_and(|old| old.is_block() != new.is_block())
             })
@@ -109,7 +113,10 @@ impl Project {
     /// Adds a sample unless the project has that very page, and returns its index. The address of the first sample
     /// that has one becomes the script's `start`.
     pub fn add_sample(&mut self, mut sample: Sample) -> usize {
-        let is_same = |other: &Sample| other.bytes == sample.bytes && other.origin == sample.origin;
+        let is_same = |other: &Sample| {
+            (&other.bytes, &other.origin, &other.followed)
+                == (&sample.bytes, &sample.origin, &sample.followed)
+        };
         if let Some(index) = self.samples.iter().position(is_same) {
             return index;
         }
@@ -133,7 +140,14 @@ impl Project {
     }
 
     /// Adds a mark in place of those that it contradicts: the field's marks on the same spot, or its earlier label.
+    /// A field is read on one kind of page, so its marks on other kinds go too.
     pub fn add_mark(&mut self, sample: usize, mark: Mark) {
+        let page = self.samples[sample].followed.clone();
+        for Sample { marks, followed, .. } in &mut self.samples {
+            marks.retain(|old| {
+                !navigation::clash((&old.field, followed.as_ref()), (&mark.field, page.as_ref()))
+            });
+        }
         let marks = &mut self.samples[sample].marks;
         let both_label = |old: &Mark| old.kind == MarkKind::Label && mark.kind == MarkKind::Label;
         marks.retain(|old| old.field != mark.field || !(old.spot == mark.spot || both_label(old)));
@@ -149,21 +163,13 @@ impl Project {
 
     /// Removes the marks and rules of a field and of those within it, rules written by hand too.
     pub fn clear_field(&mut self, field: &FieldPath) {
+        let follows = self.script.follows().into_iter().rev();
+        follows.filter(|id| id.block.starts_with(field)).for_each(|id| self.remove_follow(&id));
         self.remove_marks(|_, mark| mark.field.starts_with(field));
         self.learned.retain(|path, _| !path.starts_with(field));
         for path in self.script.fields().iter().rev().filter(|path| path.starts_with(field)) {
             self.script = self.script.without_rule(path);
         }
-    }
-
-    /// Runs the script on a sample, with its parameters at their defaults.
-    pub fn preview(&self, sample: usize) -> Result<Preview, Diagnostic> {
-        let (program, params) = (Program::compile(&self.script, &self.schema)?, Params::new());
-        let (outcome, trace) = program.trace(&self.samples[sample].page, &params);
-        Ok(Preview {
-            extraction: Checker::new(&self.schema, &program, &params).check(outcome),
-            trace,
-        })
     }
 
     /// Fails if the script does not fit the DTD.
@@ -174,7 +180,7 @@ impl Project {
 
     /// Writes one `.wrap` file that needs no other.
     pub fn export(&self, file: &Path) -> Result<(), Error> {
-        self.check_script()?;
+        self.wrapper()?.check_exportable()?;
         let text =
             with_profile(self.script.exported(&self.schema).source(), self.profile().as_ref());
         Draft::of(file, text.as_bytes())?.commit(file)

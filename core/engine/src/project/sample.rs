@@ -1,8 +1,10 @@
 use std::sync::Arc;
 
-use wrapsmith_fetch::{Assets, Fetcher, Source, without_secrets};
+use wrapsmith_fetch::{Assets, Fetcher, Source, Target, without_secrets};
 use wrapsmith_learn::Mark;
 use wrapsmith_page::{Origin, Page, Url};
+
+use wrapsmith_script::FollowId;
 
 use crate::Error;
 
@@ -19,6 +21,9 @@ pub struct Sample {
     pub(super) is_approved: bool,
     /// The address that the author asked for, before any redirect.
     pub(super) requested: Option<Url>,
+    /// Where it was read from, unless that was the project's folder.
+    pub(super) source: Option<Source>,
+    pub(super) followed: Option<FollowId>,
 }
 
 impl Sample {
@@ -37,7 +42,16 @@ impl Sample {
         source: &Source,
         base: Option<&Url>,
     ) -> Result<Self, Error> {
-        let document = fetcher.fetch(source).map_err(Error::fetching(source))?;
+        Self::get(fetcher, &Target::named(source.clone(), base), base)
+    }
+
+    pub(super) fn get(
+        fetcher: &Fetcher,
+        target: &Target,
+        base: Option<&Url>,
+    ) -> Result<Self, Error> {
+        let source = target.source();
+        let document = fetcher.get(target).map_err(Error::fetching(source))?;
         let address = document.origin.address.as_ref().or(base).map(without_secrets);
         let origin = Origin { address, charset: document.origin.charset.clone() };
         let page = Page::parse(&document.bytes, &origin).map_err(Error::parsing(source))?;
@@ -49,6 +63,8 @@ impl Sample {
             page: page.into(),
             marks: Vec::new(),
             is_approved: false,
+            source: Some(source.clone()).filter(|source| *source != Source::Stdin),
+            followed: None,
             requested: if let Source::Address(address) = source {
                 Some(without_secrets(address))
             } else {
@@ -68,6 +84,11 @@ impl Sample {
 
     pub fn assets(&self) -> &Arc<Assets> {
         &self.assets
+    }
+
+    /// The `follow` that leads to such a page; none if a run starts on it.
+    pub fn followed(&self) -> Option<&FollowId> {
+        self.followed.as_ref()
     }
 
     pub fn marks(&self) -> &[Mark] {

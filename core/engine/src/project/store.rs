@@ -35,6 +35,7 @@ impl Project {
         let (script, schema, profile) = read_wrapper(read, &file)?;
         let stored_profile = profile.map(Arc::new);
         let mut project = Self { script, stored_profile, disk: disk.clone(), ..Self::new(schema) };
+        project.script_file = Some(file.clone());
         let listing = folder.join(PROJECT_FILE);
         if file.ends_with(SCRIPT_FILE) && listing.exists() {
             let text = read_text(read, &listing)?;
@@ -99,6 +100,7 @@ fn sample_files(sample: &Sample) -> Files<'_> {
     let stored = StoredSample {
         address: origin.address.clone(),
         charset: origin.charset.clone(),
+        followed: sample.followed.clone(),
         approved: sample.is_approved,
         marks: sample.marks.iter().filter_map(|mark| StoredMark::new(mark, &sample.page)).collect(),
         links: assets.links.clone(),
@@ -144,6 +146,8 @@ fn read_sample(read: Reader, folder: &Path, name: String) -> Result<Sample, Erro
         marks,
         is_approved: stored.approved,
         requested: None,
+        source: None,
+        followed: stored.followed,
     })
 }
 

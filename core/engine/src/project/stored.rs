@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use wrapsmith_learn::{Mark, MarkKind, Spot};
 use wrapsmith_page::{Page, Url};
 use wrapsmith_schema::FieldPath;
+use wrapsmith_script::FollowId;
 
 pub(super) const FORMAT: u32 = 1;
 
@@ -29,6 +30,8 @@ pub(super) struct StoredSample {
     pub charset: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub approved: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub followed: Option<FollowId>,
     pub marks: Vec<StoredMark>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub links: BTreeMap<String, String>,

@@ -1,3 +1,4 @@
+mod navigating;
 mod saving;
 mod teaching;
 

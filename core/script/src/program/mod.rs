@@ -62,6 +62,14 @@ impl Program {
             .position(|it| matches!(&it.kind, ErrandKind::Follow(id) if id == follow))
     }
 
+    /// The `follow` that led to a page.
+    pub fn follow_of(&self, visit: &Visit) -> Option<&FollowId> {
+        match &self.errands.get(visit.errand?)?.kind {
+            ErrandKind::Follow(id) => Some(id),
+            ErrandKind::Call { .. } => None,
+        }
+    }
+
     /// The finished output of one page by itself.
     pub fn run(&self, page: &Page, params: &Params) -> Outcome {
         self.finished(self.evaluate(page, params, &Visit::default(), false)).0

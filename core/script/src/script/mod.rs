@@ -8,6 +8,7 @@ pub(crate) mod params;
 mod reads;
 pub(crate) mod start;
 pub(crate) mod tree;
+mod view;
 
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ pub use navigation::FollowId;
 use params::{ParamError, Params};
 use start::Start;
 use tree::{Item, ItemKind, Param, SchemaSource, Tree};
+pub use view::View;
 
 /// The version of the language, as a script's `format` line gives it.
 pub(crate) const FORMAT: u32 = 1;
@@ -69,7 +71,10 @@ impl Script {
 
     /// The body of a field's rule; for a block, what follows its `in`.
     pub fn rule(&self, field: &FieldPath) -> Option<&str> {
-        let span = match &self.tree.item(field)?.kind {
+        let Some(item) = self.tree.item(field) else {
+            return self.follow_rule(&self.follow_by_link(field)?);
+        };
+        let span = match &item.kind {
             ItemKind::Rule(rule) => &rule.body.span,
             ItemKind::Call(call) => &call.span,
             ItemKind::Block(block) => &block.records.as_ref()?.span,

@@ -1,13 +1,15 @@
 //! A script's `next` and `follow`: what they say, and edits to them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use wrapsmith_schema::{FieldPath, Schema};
 
 use super::Script;
 use super::edit::{Edited, field_of};
-use super::tree::{Block, Follow, Item};
+use super::tree::{Block, Follow, Item, Setting};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::rule::{RuleBody, Turn};
+use crate::rule::{Pager, RuleBody, Turn};
 use crate::syntax::Cursor;
 
 /// One `follow` of a script.
@@ -50,11 +52,7 @@ impl Script {
     }
 
     pub fn without_next(&self, within: Option<&FollowId>) -> Self {
-        let next = match within {
-            Some(id) => self.follow(id).and_then(|follow| follow.block.next.as_ref()),
-            None => self.tree.next.as_ref(),
-        };
-        self.without(next.map(|next| &next.span))
+        self.without(self.next_span(within).as_ref())
     }
 
     /// Every `follow`, those of outer blocks first.
@@ -66,19 +64,27 @@ impl Script {
         self.fields().into_iter().flat_map(of_block).collect()
     }
 
+    /// Each kind of page that is read: that which a run starts on, then that of each `follow`.
+    pub fn pages(&self) -> Vec<Option<FollowId>> {
+        std::iter::once(None).chain(self.follows().into_iter().map(Some)).collect()
+    }
+
     /// The rule that gives the link.
     pub fn follow_rule(&self, id: &FollowId) -> Option<&str> {
         self.follow(id).map(|follow| &self.source[follow.link.span.clone()])
     }
 
-    /// The `follow` on whose page a field is read; none for the page that a run starts on.
-    pub fn page_of(&self, field: &FieldPath) -> Option<FollowId> {
-        self.innermost_follow(&self.tree.item(field)?.span)
+    /// Where the `next` stands in the source.
+    pub fn next_span(&self, within: Option<&FollowId>) -> Option<Span> {
+        self.next(within).map(|next| next.span.clone())
     }
 
-    /// The `follow` on whose page the link of another is read.
-    pub fn page_of_link(&self, id: &FollowId) -> Option<FollowId> {
-        self.innermost_follow(&self.follow(id)?.span)
+    /// The `follow` on whose page a field is read; none for the page that a run starts on.
+    pub fn page_of(&self, field: &FieldPath) -> Option<FollowId> {
+        match self.tree.item(field) {
+            Some(item) => self.innermost_follow(&item.span),
+            None => self.innermost_follow(&self.follow(&self.follow_by_link(field)?)?.span),
+        }
     }
 
     /// Sets the rule that gives the link.
@@ -87,26 +93,33 @@ impl Script {
         self.spliced((self.existing(id)?.link.span.clone(), body.to_owned()))
     }
 
-    /// Adds an empty `follow` at the end of a block, making the block if it is missing.
+    /// Adds an empty `follow` to a block, making the block if it is missing. Its link is read on `page`.
     pub fn with_new_follow(
         &self,
         schema: &Schema,
+        page: Option<&FollowId>,
         block: &FieldPath,
         body: &str,
     ) -> Result<(Self, FollowId), Diagnostic> {
         let body = &body[Cursor::check_body(body, false, &self.tree)?];
-        if !field_of(schema, block)?.is_block() {
-            return Err(Diagnostic::new(0..0, format!("`{block}` has no fields of its own")));
+        let is_within = page.is_none_or(|id| block.starts_with(&id.block));
+        if !is_within || !field_of(schema, block)?.is_block() {
+            return Err(Diagnostic::new(0..0, format!("no link on this page can fill `{block}`")));
         }
-        let Some((item, inside)) = self.tree.item(block).zip(self.block(block)) else {
-            return self.with_rule(schema, block, "")?.with_new_follow(schema, block, body);
+        let Some((item, whole)) = self.tree.item(block).zip(self.block(block)) else {
+            let script = self.with_rule_on(schema, page, block, "")?;
+            return script.with_new_follow(schema, page, block, body);
+        };
+        let (span, inside) = match page.filter(|id| id.block == *block) {
+            Some(id) => self.existing(id).map(|outer| (&outer.span, &outer.block))?,
+            None => (&item.span, whole),
         };
         let ends = inside.items.iter().map(|it| it.span.end);
         let last = ends.chain(inside.follows.iter().map(|it| it.span.end)).max();
-        let text = format!("follow {body} {{\n}}");
-        let splice = self.line_in(&item.span, last.unwrap_or(inside.braces.start + 1), &text);
-        let id = FollowId { block: block.clone(), nth: inside.all_follows().len() };
-        Ok((self.spliced(splice)?, id))
+        let at = last.unwrap_or(inside.braces.start + 1);
+        let nth = whole.all_follows().iter().filter(|it| it.span.start < at).count();
+        let script = self.spliced(self.line_in(span, at, &format!("follow {body} {{\n}}")))?;
+        Ok((script, FollowId { block: block.clone(), nth }))
     }
 
     /// Removes a `follow` with all that is inside it.
@@ -123,6 +136,9 @@ impl Script {
         path: &FieldPath,
         body: &str,
     ) -> Edited {
+        if let Some(id) = self.follow_by_link(path) {
+            return self.with_follow_rule(&id, body);
+        }
         let has_item = self.tree.item(path).is_some();
         if has_item && self.page_of(path).as_ref() != page {
             let item = self.tree.item(path).map(|item| &item.span);
@@ -152,26 +168,29 @@ impl Script {
         removed.unwrap_or_else(|| self.clone())
     }
 
+    fn next(&self, within: Option<&FollowId>) -> Option<&Setting<Arc<Pager>>> {
+        match within {
+            Some(id) => self.follow(id)?.block.next.as_ref(),
+            None => self.tree.next.as_ref(),
+        }
+    }
+
     fn next_body(&self, within: Option<&FollowId>) -> Option<&RuleBody> {
-        let next = match within {
-            Some(id) => &self.follow(id)?.block.next,
-            None => &self.tree.next,
-        };
-        match &next.as_ref()?.value.turn {
+        match &self.next(within)?.value.turn {
             Turn::Link(body) => Some(body),
             Turn::Counting { .. } => None,
         }
     }
 
-    fn block(&self, path: &FieldPath) -> Option<&Block> {
+    pub(super) fn block(&self, path: &FieldPath) -> Option<&Block> {
         self.tree.item(path).and_then(Item::block)
     }
 
-    fn follow(&self, id: &FollowId) -> Option<&Follow> {
+    pub(super) fn follow(&self, id: &FollowId) -> Option<&Follow> {
         self.block(&id.block)?.all_follows().get(id.nth).copied()
     }
 
-    fn existing(&self, id: &FollowId) -> Result<&Follow, Diagnostic> {
+    pub(super) fn existing(&self, id: &FollowId) -> Result<&Follow, Diagnostic> {
         let missing = || Diagnostic::new(0..0, format!("`{}` has no such `follow`", id.block));
         self.follow(id).ok_or_else(missing)
     }

@@ -33,7 +33,7 @@ fn edits_build_next_and_follow_and_leave_the_rest() {
     let (schema, hotel) = (hotels(), field("hotels/hotel"));
     let plain = "start 'a.html' # first\n\nhotels {\n  hotel in //p {\n    name = b # kept\n    phone = i\n  }\n}\n";
     let script = Script::parse(plain).unwrap().with_next(None, "//a[1]").unwrap();
-    let (script, id) = script.with_new_follow(&schema, &hotel, "a/@href").unwrap();
+    let (script, id) = script.with_new_follow(&schema, None, &hotel, "a/@href").unwrap();
     let on_page = |script: Script, name: &str, body| {
         script
             .with_rule_on(&schema, Some(&id), &field(&format!("hotels/hotel/{name}")), body)
