@@ -110,7 +110,9 @@ fn contexts(sides: &[Vec<&str>], is_before: bool) -> Vec<Proposal> {
                 (false, false) => 0.8,
                 _ => 0.3,
             };
-            found.push(Proposal::new(pattern.clone(), cost + vagueness));
+            // A context with more tokens fits where a shorter one does, so it is tried later.
+            found
+                .push(Proposal::new(pattern.clone(), cost + vagueness + 0.05 * found.len() as f32));
         }
     }
     found
@@ -160,18 +162,7 @@ fn closings(excerpts: &[Excerpt]) -> Vec<Proposal> {
             found.push(Proposal::new(format!("(.+){text}"), cost + 0.1));
         }
     }
-    // The value may hold the mark that ends it, so count the marks from the end.
-    let ending = |excerpt: &Excerpt| {
-        let mark =
-            excerpt.after().trim_start().chars().next().filter(|mark| ",;:|/.-".contains(*mark))?;
-        Some((escaped(&mark.to_string()), excerpt.after().matches(mark).count()))
-            .filter(|(_, count)| (2..=4).contains(count))
-    };
-    if let Some((mark, count)) = ending(&excerpts[0])
-        .filter(|first| excerpts.iter().all(|it| ending(it).as_ref() == Some(first)))
-    {
-        found.push(Proposal::new(format!("(.+)(?:{mark}.*){{{count}}}"), 1.1));
-    }
+
     found
 }
 
@@ -201,7 +192,7 @@ fn form(values: &[&str]) -> Option<String> {
 pub(crate) fn propose(excerpts: &[Excerpt], repeats: bool) -> Vec<Proposal> {
     let values: Vec<&str> =
         excerpts.iter().map(|excerpt| &excerpt.text[excerpt.value.clone()]).collect();
-    let (mut openings, mut closings) = (openings(excerpts), closings(excerpts));
+    let (openings, mut closings) = (openings(excerpts), closings(excerpts));
     if values.iter().all(|value| !value.contains(' '))
         && excerpts.iter().any(|excerpt| !excerpt.after().is_empty())
     {
@@ -214,11 +205,10 @@ pub(crate) fn propose(excerpts: &[Excerpt], repeats: bool) -> Vec<Proposal> {
         patterns.push(Proposal::new(form.clone(), if is_telling { 0.9 } else { 1.5 }));
         patterns.push(Proposal::new(format!("{form}$"), if is_telling { 0.9 } else { 1.3 }));
     }
-    openings.sort_by(Proposal::by_cost);
-    closings.sort_by(Proposal::by_cost);
-    for opening in openings.iter().take(12) {
-        patterns.extend(closings.iter().take(14).map(|closing| opening.then(closing)));
-    }
+
+    let pairs =
+        openings.iter().flat_map(|opening| closings.iter().map(|closing| opening.then(closing)));
+    patterns.extend(pairs);
     // The more text there is around the value, the more of it can fit the pattern by chance.
     let surplus = excerpts.iter().map(|it| (it.text.len() - it.value.len()) as f32).sum::<f32>()
         / excerpts.len() as f32;

@@ -27,8 +27,12 @@ impl Item<'_> {
     }
 }
 
-/// The path with the conditions that pay, best first. `offered` are conditions that the caller knows of.
-pub(crate) fn narrow(path: &Proposal, items: &mut Vec<Item<'_>>, offered: &[Proposal]) -> Proposal {
+/// The path with the conditions that pay, best first. Records come with conditions that their fields offer.
+pub(crate) fn narrow(
+    path: &Proposal,
+    items: &mut Vec<Item<'_>>,
+    offered: Option<&[Proposal]>,
+) -> Proposal {
     let mut path = path.clone();
     spread_rejections(items);
     for _ in
@@ -67,13 +71,17 @@ fn spread_rejections<'p>(items: &mut [Item<'p>]) {
     }
 }
 
-fn best_condition(items: &[Item<'_>], offered: &[Proposal]) -> Option<(Proposal, XPath)> {
+fn best_condition(items: &[Item<'_>], offered: Option<&[Proposal]>) -> Option<(Proposal, XPath)> {
     let (mut bad, mut good): (Vec<Item>, Vec<Item>) =
         items.iter().partition(|item| item.worth < 0.0);
     bad.sort_by(|a, b| a.worth.total_cmp(&b.worth));
     good.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-    let mut conditions = offered.to_vec();
-    conditions.extend(good.iter().take(2).flat_map(|item| traits(item.region)));
+    let mut conditions = offered.unwrap_or_default().to_vec();
+    // Records must have their fields. What a list's items have in common may be chance.
+    let chance = if offered.is_none() { 0.7 } else { 0.0 };
+    conditions.extend(
+        good.iter().take(2).flat_map(|item| traits(item.region)).map(|it| it.dearer(chance)),
+    );
     for item in bad.iter().take(2).chain(spread(&bad, 3)) {
         let against = traits(item.region).into_iter().chain(wording(item));
         conditions

@@ -1,5 +1,6 @@
 //! How sure the learner is of a field's rule, and which record would settle it.
 
+use wrapsmith_page::Node;
 use wrapsmith_script::Found;
 
 use super::ranking::Ranked;
@@ -15,7 +16,8 @@ pub(super) fn verdict<'p>(
     sample: &Test<'_, '_, 'p>,
     rivals: &[Ranked<'p>],
 ) -> Verdict<'p> {
-    let doubts = (0..whole.scopes.len()).filter_map(|at| own_doubt(whole, winner, at));
+    let models = whole.models(&winner.values);
+    let doubts = (0..whole.scopes.len()).filter_map(|at| own_doubt(whole, winner, &models, at));
     let least = rivals.iter().map(Ranked::total).fold(f32::INFINITY, f32::min);
     let own = Ranked::on(sample, winner.candidate.clone()).map_or(least, |ranked| ranked.total());
     let contested = rivals
@@ -58,7 +60,12 @@ fn unmet<'p>(test: &Test<'_, '_, 'p>, winner: &Ranked<'p>) -> Vec<String> {
 }
 
 /// A required value that is missing, or one that looks unlike the marked ones.
-fn own_doubt<'p>(test: &Test<'_, '_, 'p>, winner: &Ranked<'p>, at: usize) -> Option<Doubt<'p>> {
+fn own_doubt<'p>(
+    test: &Test<'_, '_, 'p>,
+    winner: &Ranked<'p>,
+    models: &[Node<'p>],
+    at: usize,
+) -> Option<Doubt<'p>> {
     let (field, scope) = (test.task.field, test.scopes[at]);
     let doubt = |weight, text| Doubt { weight, scope, field: field.path.clone(), text };
     let taken = test.taken(&winner.values[at]);
@@ -69,9 +76,8 @@ fn own_doubt<'p>(test: &Test<'_, '_, 'p>, winner: &Ranked<'p>, at: usize) -> Opt
     }
     let unmarked = taken.iter().filter(|value| !test.wanted[at].iter().any(|mark| mark.is(value)));
     let oddness = |value: &&Found<'p>| match value.region.filter(|_| test.repeats()) {
-        Some(region) => {
-            (0.7 * test.looks.oddness(&value.text)).max(0.5 - test.item_worth(scope, region))
-        }
+        Some(region) => (0.7 * test.looks.oddness(&value.text))
+            .max(0.5 - test.item_worth(models, scope, region)),
         None => test.looks.oddness(&value.text),
     };
     let (oddness, value) =

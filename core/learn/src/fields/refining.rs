@@ -35,7 +35,7 @@ pub(super) fn best<'p>(test: &Test<'_, '_, 'p>) -> Option<(Ranked<'p>, Vec<Ranke
 /// The rule with conditions that leave out what was rejected, and what does not belong in a list.
 fn narrowed<'p>(test: &Test<'_, '_, 'p>, wide: &Ranked<'p>) -> Option<Ranked<'p>> {
     let [(path, filter)] = &wide.candidate.sources[..] else { return None };
-    let mut items = Vec::new();
+    let (models, mut items) = (test.models(&wide.values), Vec::new());
     for (at, found) in wide.values.iter().enumerate() {
         for (index, value) in test.taken(found).iter().enumerate() {
             let region = value.region?;
@@ -47,14 +47,14 @@ fn narrowed<'p>(test: &Test<'_, '_, 'p>, wide: &Ranked<'p>) -> Option<Ranked<'p>
                 {
                     -0.3
                 }
-                () if test.repeats() => test.item_worth(test.scopes[at], region),
+                () if test.repeats() => test.item_worth(&models, test.scopes[at], region),
                 () => 0.6 - test.looks.oddness(&value.text).min(0.55),
             };
             items.push(Item { region, worth });
         }
     }
     let path = if path.ends_with('.') { format!("({path})") } else { path.clone() };
-    let narrow = narrow(&Proposal::new(&path, wide.candidate.cost), &mut items, &[]);
+    let narrow = narrow(&Proposal::new(&path, wide.candidate.cost), &mut items, None);
     (narrow.text != path)
         .then(|| Ranked::on(test, Candidate::new(test, &narrow, &Proposal::new(filter, 0.0))))?
 }

@@ -209,18 +209,31 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
         Some(Ends { first, last, finality })
     }
 
-    /// From -1 to 1: how much an unmarked item of a list belongs with the marked ones.
-    pub fn item_worth(&self, scope: Scope<'p>, region: Region<'p>) -> f32 {
+    /// Some marked items as a rule finds them, which may be in another copy of the list than the marks are.
+    pub fn models(&self, values: &Values<'p>) -> Vec<Node<'p>> {
+        let in_scope = |at: usize| {
+            let found =
+                move |mark: &&Shown<'p>| values[at].iter().find(|value| mark.is(value))?.region;
+            spread(&self.wanted[at], 8)
+                .filter_map(found)
+                .map(move |region| item_of(region.first(), self.scopes[at].region))
+        };
+        let models: Vec<Node> = (0..values.len()).flat_map(in_scope).take(8).collect();
+        if models.is_empty() { self.marked_items.clone() } else { models }
+    }
+
+    /// From -1 to 1: how much an unmarked item of a list belongs with the models.
+    pub fn item_worth(&self, models: &[Node<'p>], scope: Scope<'p>, region: Region<'p>) -> f32 {
         let item = item_of(region.first(), scope.region);
         let is_subheading =
-            !self.marked_items.iter().any(|marked| is_subheading(*marked)) && is_subheading(item);
+            !models.iter().any(|marked| is_subheading(*marked)) && is_subheading(item);
         let ends_section = |own: Node<'p>| {
             item.region()
                 .heading()
                 .is_some_and(|other| other.name() == own.name() && other.text() != own.text())
         };
         let is_elsewhere = self.own_heading.is_some_and(ends_section);
-        0.5 - 1.1 * least_strangeness(item, self.marked_items.iter().copied())
+        0.5 - 1.1 * least_strangeness(item, models.iter().copied())
             - f32::from(is_subheading || is_elsewhere)
     }
 }

@@ -172,7 +172,14 @@ fn by_link(node: Node<'_>) -> Vec<Proposal> {
 fn cued(node: Node<'_>, hints: &Hints) -> Vec<Proposal> {
     let text = node.page().text_map().text_of(node.region());
     let by_cue = |cue: &String| {
-        let cost = 1.4 - 0.7 * hints.vocabulary.affinity(cue) - 0.3 * f32::from(cue.ends_with(':'));
+        let doubt = if cue.ends_with(':') {
+            1.1
+        } else if hints.is_alone {
+            1.9
+        } else {
+            1.4
+        };
+        let cost = doubt * (1.0 - 0.55 * hints.vocabulary.affinity(cue));
         Proposal::new(format!("contains(., {})", literal(cue)), cost)
     };
     // Every `div` around this one holds the words too.

@@ -141,7 +141,7 @@ fn best_for<'p>(
     let mut best_score = weighed.iter().map(Weighed::score).fold(f64::NEG_INFINITY, f64::max);
     for wide in weighed.iter_mut().take(MOST_NARROWED) {
         if wide.potential() > best_score {
-            wide.path = narrow(&wide.path, &mut wide.items, &conditions);
+            wide.path = narrow(&wide.path, &mut wide.items, Some(&conditions));
             best_score = best_score.max(wide.score());
         }
     }

@@ -30,9 +30,13 @@ pub(super) fn odd_values<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f3
 
 /// A cut in the wrong place may leave a likely value, but not a likely rest.
 pub(super) fn odd_remainders<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    if values.iter().flatten().all(|value| value.span.is_none()) {
+        return 0.0;
+    }
     let sides = |found: &Vec<Found<'p>>| {
         let value = found.first()?;
-        let (whole, span) = (value.region?.value(), value.span.clone()?);
+        let (whole, span) =
+            (value.region?.value(), value.span.clone().unwrap_or(0..value.text.len()));
         Some([whole.get(..span.start)?.trim().to_owned(), whole.get(span.end..)?.trim().to_owned()])
     };
     let all: Vec<Option<[String; 2]>> = values.iter().map(sides).collect();

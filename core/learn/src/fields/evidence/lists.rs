@@ -14,16 +14,21 @@ fn unmarked<'a, 'p>(
     at: usize,
     found: &'a [Found<'p>],
 ) -> impl Iterator<Item = Region<'p>> {
-    let items = found
-        .iter()
-        .filter(move |value| test.repeats() && !test.wanted[at].iter().any(|mark| mark.is(value)));
+    let items =
+        found.iter().filter(move |value| !test.wanted[at].iter().any(|mark| mark.is(value)));
     items.filter_map(|value| value.region)
 }
 
 pub(super) fn strays<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    if !test.repeats() {
+        return 0.0;
+    }
+    let models = test.models(values);
     let harm = |(at, found): (usize, &Vec<Found<'p>>)| -> f32 {
         let items = unmarked(test, at, found).take(200);
-        items.map(|region| (0.25 - test.item_worth(test.scopes[at], region)).max(0.0)).sum()
+        items
+            .map(|region| (0.25 - test.item_worth(&models, test.scopes[at], region)).max(0.0))
+            .sum()
     };
     2.0 * values.iter().enumerate().map(harm).sum::<f32>().ln_1p()
 }
@@ -75,7 +80,7 @@ fn kin<'p>(test: &Test<'_, '_, 'p>) -> Vec<Vec<Node<'p>>> {
                 && named_ends.flatten().is_none_or(|(first, last)| (first..=last).contains(node))
                 && least_strangeness(*node, test.marked_items.iter().copied()) < 0.15
                 && (node.region().has_text() || node.is_link())
-                && test.item_worth(*scope, node.region()) > 0.0
+                && test.item_worth(&test.marked_items, *scope, node.region()) > 0.0
         };
         scope.region.descendants().map(Region::first).filter(is_kin).collect()
     };
@@ -88,10 +93,12 @@ pub(super) fn left_out<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 
     }
     let in_scope = |(kin, found): (&Vec<Node<'p>>, &Vec<Found<'p>>)| {
         let regions: Vec<Region> = found.iter().filter_map(|value| value.region).collect();
+        let texts: HashSet<&str> = found.iter().map(|value| value.text.as_str()).collect();
         let is_found = |node: &&Node<'p>| {
             let next = regions.partition_point(|region| region.first() < **node);
             regions.get(next).is_some_and(|region| node.contains(region.first()))
                 || next.checked_sub(1).is_some_and(|before| regions[before].contains(**node))
+                || texts.contains(node.page().text_map().text_of(node.region()))
         };
         kin.len() - kin.iter().filter(is_found).count()
     };
