@@ -6,6 +6,7 @@ mod export;
 mod learn;
 mod navigate;
 mod reading;
+mod repair;
 mod run;
 mod run_output;
 mod samples;

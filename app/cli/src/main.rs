@@ -5,6 +5,7 @@ mod export;
 mod fetching;
 mod learn;
 mod outcome;
+mod repair;
 mod run;
 mod terminal;
 mod values;
@@ -44,6 +45,8 @@ enum Command {
     /// Say whether a wrapper still fits pages, or approve them
     #[command(after_help = EXIT_STATUSES)]
     Check(Box<check::Check>),
+    /// Mend a wrapper whose site has changed
+    Repair(Box<repair::Repair>),
     /// Write a project as one .wrap file with the DTD inside
     Export(export::Export),
     /// Open the wizard, to click a wrapper together
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
         }
         Command::Run(run) => run.execute(),
         Command::Check(check) => check.execute(),
+        Command::Repair(repair) => repair.execute(),
         Command::Export(export) => export.execute(),
         Command::Wizard(wizard) => wizard.execute(),
     };

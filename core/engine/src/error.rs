@@ -4,9 +4,9 @@ use std::{
 };
 
 use wrapsmith_fetch::{FetchError, Source};
-use wrapsmith_learn::{LearnError, LocateError};
+use wrapsmith_learn::{LearnError, LocateError, RepairError};
 use wrapsmith_page::PageError;
-use wrapsmith_schema::{FieldPath, SchemaError};
+use wrapsmith_schema::{EditError, FieldPath, SchemaError};
 use wrapsmith_script::{Diagnostic, ParamError};
 
 /// Each message is complete in itself: it names the place and the cause.
@@ -37,6 +37,14 @@ pub enum Error {
     Examples { path: PathBuf, cause: LocateError },
     #[error(transparent)]
     Learn(#[from] LearnError),
+    #[error(transparent)]
+    Repair(#[from] RepairError),
+    #[error(
+        "the wrapper has no profile to repair it by; it gets one from a sample page that is marked or approved"
+    )]
+    NothingToRepairBy,
+    #[error("{field} cannot be made optional: {cause}")]
+    StaysRequired { field: FieldPath, cause: EditError },
     #[error("the rule learned for {field} does not fit into the script: {cause}")]
     Rule { field: FieldPath, cause: Diagnostic },
     #[error("{0} is not a project: it holds no wrapper.wrap")]

@@ -21,12 +21,15 @@ pub use crawl::Journal;
 pub use draft::Draft;
 pub use error::Error;
 pub use extraction::{Extraction, Finding};
-pub use project::{Examples, Lesson, Preview, Project, Proposal, Sample, SitePreview};
+pub use project::{
+    Examples, Lesson, OldRules, Preview, Project, Proposal, Repair, Sample, SitePreview,
+};
 pub use text::read_schema;
 pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, Source};
 pub use wrapsmith_learn::{
-    Change, ChangeKind, Comparison, Confidence, LearnedRule, Mark, MarkKind, Profile, Question,
-    Spot, Symptom, SymptomKind,
+    Change, ChangeKind, Comparison, Confidence, FieldFeature, FieldRepair, FieldState, LearnedRule,
+    Mark, MarkKind, Profile, Question, RecoveredBlock, RecoveredItems, Spot, Steps, Symptom,
+    SymptomKind,
 };
 pub use wrapsmith_script::FollowId;

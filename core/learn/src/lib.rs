@@ -24,6 +24,7 @@ mod paths;
 mod places;
 mod profile;
 mod records;
+mod repair;
 mod vocabulary;
 
 pub use blocks::learn;
@@ -34,3 +35,7 @@ pub use mark::{Mark, MarkKind, MarkedPage, Spot};
 pub use outcome::{Confidence, LearnError, Learned, LearnedRule, Question};
 pub use pager::{link_around, next_rule, onward_link};
 pub use profile::Profile;
+pub use repair::{
+    FieldFeature, FieldRepair, FieldState, Mending, RecoveredBlock, RecoveredItems, RepairError,
+    Steps, repair, with_old_rules,
+};

@@ -8,6 +8,7 @@ use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::{Diagnostic, FollowId, Outcome, Params, Program, Script, View, Visit};
 
 use crate::check::{Health, Symptom};
+use crate::repair::Features;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
@@ -15,6 +16,7 @@ pub struct Profile {
     /// The rules that it was taken with. It says nothing of any other rule.
     rules: BTreeMap<FieldPath, String>,
     pub(crate) health: Health,
+    pub(crate) features: Features,
     /// That of the pages behind each `follow`. Every profile is taken with its page's [`View`] of the script.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     followed: Vec<(FollowId, Profile)>,
@@ -33,6 +35,7 @@ impl Profile {
             followed: Vec::new(),
             rules: rules_of(script),
             health: Health::of(script, schema, page, &outcome),
+            features: Features::of(script, schema, page)?,
         })
     }
 
@@ -78,6 +81,7 @@ impl Profile {
     pub fn merge(&mut self, later: Self) {
         self.rules = later.rules;
         self.health.merge(later.health);
+        self.features.merge(later.features);
     }
 
     /// The fields whose rule, or that of a block around them, is not the one that the profile was taken with.
@@ -106,6 +110,7 @@ impl Profile {
         let holds = |field: &FieldPath| script.span(field).is_some() && !outdated.contains(field);
         self.rules.retain(|field, _| holds(field));
         self.health.retain(holds);
+        self.features.retain(holds);
     }
 
     /// Every sign that the outcome of a page is not what the author approved. None for an honest "no results".

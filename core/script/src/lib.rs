@@ -17,7 +17,7 @@ pub use diagnostic::{Diagnostic, Span};
 pub use program::{
     Errand, ErrandKind, Gaps, Next, Outcome, Problem, Program, Request, Taken, Visit,
 };
-pub use rule::{Found, RuleBody};
+pub use rule::{Found, RuleBody, RuleParts, SourceParts};
 pub use script::params::{ParamError, Params};
 pub use script::start::Start;
 pub use script::tree::{Callee, Param, SchemaSource};

@@ -6,6 +6,7 @@ mod learning;
 mod navigation;
 mod preview;
 mod profiling;
+mod repair;
 mod sample;
 mod store;
 mod stored;
@@ -20,8 +21,9 @@ pub use examples::Examples;
 pub use learning::{Lesson, Proposal};
 pub use navigation::SitePreview;
 pub use preview::Preview;
+pub use repair::{OldRules, Repair};
 pub use sample::Sample;
-use wrapsmith_learn::{Mark, MarkKind, Profile};
+use wrapsmith_learn::{Mark, Profile};
 use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::{Program, Script};
 
@@ -112,7 +114,7 @@ impl Project {
 
     /// Adds a sample unless the project has that very page, and returns its index. The address of the first sample
     /// that has one becomes the script's `start`.
-    pub fn add_sample(&mut self, mut sample: Sample) -> usize {
+    pub fn add_sample(&mut self, sample: Sample) -> usize {
         let is_same = |other: &Sample| {
             (&other.bytes, &other.origin, &other.followed)
                 == (&sample.bytes, &sample.origin, &sample.followed)
@@ -126,6 +128,10 @@ impl Project {
         {
             self.script = script;
         }
+        self.push_sample(sample)
+    }
+
+    fn push_sample(&mut self, mut sample: Sample) -> usize {
         let stem = sample.name.clone();
         let mut numbers = 2..;
         while self.samples.iter().any(|other| other.name == sample.name) {
@@ -148,10 +154,7 @@ impl Project {
                 !navigation::clash((&old.field, followed.as_ref()), (&mark.field, page.as_ref()))
             });
         }
-        let marks = &mut self.samples[sample].marks;
-        let both_label = |old: &Mark| old.kind == MarkKind::Label && mark.kind == MarkKind::Label;
-        marks.retain(|old| old.field != mark.field || !(old.spot == mark.spot || both_label(old)));
-        marks.push(mark);
+        self.samples[sample].add_mark(mark);
     }
 
     /// Removes the marks that `unwanted` picks, given each with its sample's index.

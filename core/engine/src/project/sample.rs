@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use wrapsmith_fetch::{Assets, Fetcher, Source, Target, without_secrets};
-use wrapsmith_learn::Mark;
+use wrapsmith_learn::{Mark, MarkKind};
 use wrapsmith_page::{Origin, Page, Url};
 
 use wrapsmith_script::FollowId;
@@ -93,6 +93,13 @@ impl Sample {
 
     pub fn marks(&self) -> &[Mark] {
         &self.marks
+    }
+
+    pub(super) fn add_mark(&mut self, mark: Mark) {
+        let both_label = |old: &Mark| old.kind == MarkKind::Label && mark.kind == MarkKind::Label;
+        self.marks
+            .retain(|old| old.field != mark.field || !(old.spot == mark.spot || both_label(old)));
+        self.marks.push(mark);
     }
 
     /// Whether the author marked or approved it, so that it counts towards the profile.

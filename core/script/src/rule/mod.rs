@@ -6,6 +6,7 @@ mod found;
 mod link;
 mod notes;
 mod number;
+mod parts;
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -16,6 +17,7 @@ pub use found::Found;
 pub(crate) use found::Origin;
 pub(crate) use link::{Pager, Turn};
 pub(crate) use notes::Notes;
+pub use parts::{RuleParts, SourceParts};
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::Cursor;

@@ -1,0 +1,100 @@
+use std::path::PathBuf;
+
+use wrapsmith_engine::{FieldRepair, FieldState, OldRules, Pages, Project, Sample, Source};
+use wrapsmith_page::Url;
+use wrapsmith_schema::FieldPath;
+
+use crate::{
+    Failure, Status,
+    terminal::{describe, print, printable, tell},
+    values,
+};
+
+#[derive(clap::Args)]
+pub struct Repair {
+    /// A project's folder or an exported .wrap file
+    wrapper: PathBuf,
+    /// Files, folders or addresses of the site as it is now, or - for standard input
+    #[arg(value_name = "NEW_PAGE", required = true, value_parser = values::source())]
+    pages: Vec<Source>,
+    /// The folder for the mended project; it is written even if the repair is unsure (status 3)
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Take this field as the repair has it; one that is gone becomes optional; may repeat
+    #[arg(long, value_name = "FIELD")]
+    accept: Vec<String>,
+    /// Keep the old rules as alternatives, for a site that serves both layouts
+    #[arg(long)]
+    keep_old: bool,
+    /// The address that saved pages came from, to make their links absolute
+    #[arg(long, value_name = "URL", value_parser = values::web_address)]
+    base: Option<Url>,
+}
+
+impl Repair {
+    pub fn execute(self) -> Result<Status, Failure> {
+        let project = Project::open(&self.wrapper)?;
+        let sources = Pages::list(self.pages)?.sources;
+        let pages =
+            sources.iter().map(|source| Sample::fetch_with_base(source, self.base.as_ref()));
+        let old_rules = if self.keep_old { OldRules::Keep } else { OldRules::Replace };
+        let mut repair = project.repair(pages.collect::<Result<_, _>>()?, old_rules)?;
+        for name in &self.accept {
+            repair.accept(&field_named(repair.fields(), name)?)?;
+        }
+        repair.project().save(&self.output)?;
+
+        print(&printable(&report(&repair)))?;
+        for (source, findings) in
+            sources.iter().zip(repair.findings()).filter(|(_, it)| !it.is_empty())
+        {
+            tell(format_args!("the mended wrapper does not fit {source}:{}", describe(findings)));
+        }
+        let folder = self.output.display();
+        if repair.is_sure() {
+            print(&printable(&format!("The mended wrapper is in {folder}.\n")))?;
+            return Ok(Status::Done);
+        }
+        tell(format_args!("the repair is unsure; the best attempt is in {folder}"));
+        for FieldRepair { field, state, .. } in repair.open_fields() {
+            let name = field.name();
+            match state {
+                FieldState::Gone => {
+                    tell(format_args!("  {name} is gone: `--accept {name}` makes it optional"))
+                }
+                _ => tell(format_args!(
+                    "  look at {name}: if it is right, `--accept {name}` says so"
+                )),
+            }
+        }
+        Ok(Status::DoesNotFit)
+    }
+}
+
+/// The script's diff, then a line for each field.
+pub fn report(repair: &wrapsmith_engine::Repair) -> String {
+    let widths = repair.fields().iter().map(|it| it.field.name().chars().count());
+    let width = widths.max().unwrap_or_default();
+    let line = |FieldRepair { field, state, confidence, reason, .. }: &FieldRepair| {
+        let confidence =
+            if *state == FieldState::Unsure { String::new() } else { confidence.to_string() };
+        format!("  {:width$}  {state:6}  {confidence:6}  {reason}\n", field.name())
+    };
+    let diff = Some(repair.diff()).filter(|diff| !diff.is_empty());
+    let lines: String = repair.fields().iter().map(line).collect();
+    format!("{}\n{lines}\n", diff.unwrap_or("No rule has changed.\n".into()))
+}
+
+/// By its name, or by as much of its path as tells it from the others.
+fn field_named(fields: &[FieldRepair], name: &str) -> Result<FieldPath, Failure> {
+    let paths = || fields.iter().map(|it| &it.field);
+    let is_meant =
+        |path: &&FieldPath| format!("/{path}").ends_with(&format!("/{name}")) || path.key() == name;
+    match paths().filter(is_meant).collect::<Vec<_>>()[..] {
+        [path] => Ok(path.clone()),
+        _ => {
+            let known: Vec<&str> = paths().map(FieldPath::as_str).collect();
+            Err(Failure::Usage(format!("--accept {name} must name one of {}", known.join(", "))))
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! A project mended for a site that has changed, which the author can correct field by field.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use wrapsmith_learn::{
+    FieldRepair, FieldState, Mark, MarkedPage, Mending, Profile, RepairError, Spot, Steps, repair,
+    with_old_rules,
+};
+use wrapsmith_page::Page;
+use wrapsmith_schema::{Element, FieldPath, Occurs};
+use wrapsmith_script::{Event, Script};
+
+use super::{Project, Sample, disk::is_inside};
+use crate::{Error, Finding, wrapper::schema_file};
+
+/// What becomes of a rule that broke.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OldRules {
+    #[default]
+    Replace,
+    /// It stays as an alternative, for a site that serves both layouts.
+    Keep,
+}
+
+/// A repair in progress. It is cheap to clone, and changes nothing until its [`project`](Self::project) is saved.
+#[derive(Clone, Debug)]
+pub struct Repair {
+    before: Project,
+    profile: Arc<Profile>,
+    /// Their marks are the author's corrections.
+    pages: Vec<Sample>,
+    old_rules: OldRules,
+    accepted: BTreeSet<FieldPath>,
+    mending: Arc<Mending>,
+    after: Project,
+    findings: Vec<Vec<Finding>>,
+}
+
+impl Project {
+    /// Mends the script for pages of the changed site. This can take a second.
+    pub fn repair(&self, pages: Vec<Sample>, old_rules: OldRules) -> Result<Repair, Error> {
+        self.check_script()?;
+        let profile = Arc::new(self.profile().ok_or(Error::NothingToRepairBy)?);
+        let mending = mend(self, &profile, &pages)?;
+        let (before, after) = (self.clone(), self.clone());
+        let (accepted, findings) = Default::default();
+        Repair { before, profile, pages, old_rules, accepted, mending, after, findings }.applied()
+    }
+
+    fn output(&self, sample: usize) -> Option<Element> {
+        self.preview(sample).ok().map(|preview| preview.extraction.root)
+    }
+}
+
+fn mend(project: &Project, profile: &Profile, pages: &[Sample]) -> Result<Arc<Mending>, Error> {
+    let pages: Vec<_> =
+        pages.iter().map(|it| MarkedPage { page: &it.page, marks: &it.marks }).collect();
+    Ok(repair(&project.script, &project.schema, profile, &pages)?.into())
+}
+
+impl Repair {
+    /// The project as it was, with the old pages as its samples.
+    pub fn before(&self) -> &Project {
+        &self.before
+    }
+
+    /// The mended project. The new pages are its first samples; of the old ones it has those that it still reads right.
+    pub fn project(&self) -> &Project {
+        &self.after
+    }
+
+    /// The new pages, with the author's corrections as their marks.
+    pub fn pages(&self) -> &[Sample] {
+        &self.pages
+    }
+
+    pub fn fields(&self) -> &[FieldRepair] {
+        &self.mending.fields
+    }
+
+    pub fn steps(&self) -> &Steps {
+        &self.mending.steps
+    }
+
+    /// What the old rule read on one of the samples of [`before`](Self::before); of a block, each record's first node.
+    pub fn old_spots(&self, sample: usize, field: &FieldPath) -> Vec<Spot> {
+        let Ok(preview) = self.before.preview(sample) else { return Vec::new() };
+        let steps = preview.trace.steps.into_iter().filter(|step| step.field == *field);
+        let spot = |event| match event {
+            Event::Enter { region, kept: true } => Some(Spot { node: region.first(), span: None }),
+            Event::Value { region, part, .. } => {
+                let region = region?;
+                Some(Spot {
+                    node: region.first(),
+                    span: part.filter(|_| region == region.first().into()),
+                })
+            }
+            _ => None,
+        };
+        steps.filter_map(|step| spot(step.event)).collect()
+    }
+
+    /// For each new page, why the mended wrapper still does not fit it.
+    pub fn findings(&self) -> &[Vec<Finding>] {
+        &self.findings
+    }
+
+    /// The fields that are unsure or gone, and that the author has not accepted.
+    pub fn open_fields(&self) -> impl Iterator<Item = &FieldRepair> {
+        let is_open = |it: &&FieldRepair| matches!(it.state, FieldState::Unsure | FieldState::Gone);
+        self.fields().iter().filter(is_open).filter(|it| !self.accepted.contains(&it.field))
+    }
+
+    /// Whether the mended wrapper can be used without a look at it.
+    pub fn is_sure(&self) -> bool {
+        self.open_fields().next().is_none() && self.findings.iter().all(Vec::is_empty)
+    }
+
+    /// The change to the script as a unified diff; empty if there is none.
+    pub fn diff(&self) -> String {
+        let diff =
+            similar::TextDiff::from_lines(self.before.script.source(), self.after.script.source());
+        diff.unified_diff().header("old/wrapper.wrap", "new/wrapper.wrap").to_string()
+    }
+
+    /// Repairs again with a mark on one of the new pages, which outweighs all evidence. On failure nothing changes.
+    pub fn correct(&mut self, page: usize, mark: Mark) -> Result<(), Error> {
+        let mut next = self.clone();
+        next.accepted.remove(&mark.field);
+        next.pages[page].add_mark(mark);
+        next.mending = mend(&next.before, &next.profile, &next.pages)?;
+        *self = next.applied()?;
+        Ok(())
+    }
+
+    /// Takes a field as it stands. One that has no value becomes optional in the DTD.
+    pub fn accept(&mut self, field: &FieldPath) -> Result<(), Error> {
+        let mut next = self.clone();
+        next.accepted.insert(field.clone());
+        *self = next.applied()?;
+        Ok(())
+    }
+
+    fn applied(mut self) -> Result<Self, Error> {
+        let mut after = Project {
+            script: self.script()?,
+            samples: Vec::new(),
+            stored_profile: None,
+            ..self.before.clone()
+        };
+        after.learned.retain(|field, _| after.script.rule(field) == self.before.script.rule(field));
+        let is_in_script =
+            |(field, body): &(FieldPath, String)| after.script.rule(field) == Some(body);
+        let learned: Vec<_> =
+            self.mending.learned.clone().into_iter().filter(is_in_script).collect();
+        after.learned.extend(learned);
+        self.relax(&mut after)?;
+        // The mended project may be saved anywhere, from where a DTD outside its folder is out of reach.
+        if schema_file(&after.script).is_some_and(|name| !is_inside(name.as_ref())) {
+            after.script = after.script.exported(&after.schema);
+        }
+        for (page, marks) in self.pages.iter().zip(&self.mending.marks) {
+            after.push_sample(Sample { marks: marks.clone(), ..page.clone() });
+        }
+        self.keep_old_samples(&mut after);
+        let findings = |page| after.preview(page).map(|it| it.extraction.findings);
+        let findings: Result<_, _> = (0..self.pages.len()).map(findings).collect();
+        self.findings = findings.map_err(RepairError::from)?;
+        self.after = after;
+        Ok(self)
+    }
+
+    fn script(&self) -> Result<Script, RepairError> {
+        let (Project { script, schema, .. }, mended) = (&self.before, &self.mending.script);
+        let pages: Vec<&Page> = self.pages.iter().map(|sample| &*sample.page).collect();
+        Ok(match self.old_rules {
+            OldRules::Replace => mended.clone(),
+            OldRules::Keep => with_old_rules(script, mended, schema, &pages)?,
+        })
+    }
+
+    /// Makes the accepted fields that have no value optional.
+    fn relax(&self, after: &mut Project) -> Result<(), Error> {
+        let is_gone = |it: &&FieldRepair| {
+            self.accepted.contains(&it.field) && it.spots.iter().all(Vec::is_empty)
+        };
+        for FieldRepair { field, .. } in self.fields().iter().filter(is_gone) {
+            let Some(required) = after.schema.field(field).filter(|it| !it.is_optional()) else {
+                continue;
+            };
+            let occurs = if required.repeats() { Occurs::ZeroOrMore } else { Occurs::Optional };
+            let relaxed = after.schema.with_occurs(field, occurs);
+            after.set_schema(
+                relaxed.map_err(|cause| Error::StaysRequired { field: field.clone(), cause })?,
+            );
+        }
+        Ok(())
+    }
+
+    /// An old page that the new rules read wrong would teach the learner and the profile the wrong thing.
+    fn keep_old_samples(&self, after: &mut Project) {
+        let trial = Project {
+            script: after.script.clone(),
+            schema: after.schema.clone(),
+            ..self.before.clone()
+        };
+        for (at, sample) in self.before.samples.iter().enumerate() {
+            let is_new = self.pages.iter().any(|page| page.bytes == sample.bytes);
+            if !is_new && trial.output(at) == self.before.output(at) {
+                after.push_sample(sample.clone());
+            }
+        }
+    }
+}

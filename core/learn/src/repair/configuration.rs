@@ -1,0 +1,179 @@
+//! Step three: groups the candidates of one block's fields into its records.
+
+use wrapsmith_page::Node;
+
+use super::align;
+use super::assignment::{Assignment, Market};
+use super::evidence::{Clue, Role, Wanted};
+use super::item::{Item, overlap};
+use super::recovery::Candidate;
+
+/// How many of a field's candidates are tried as the anchors of the records, and as its values.
+const ANCHORS: usize = 4;
+const OFFERS: usize = 12;
+/// How many ways to cut the page into records are weighed against each other in full.
+const LAYOUTS: usize = 4;
+/// What it costs if no record has a field that all had; if each has too many; if a value newly serves several.
+const UNFILLED: f32 = 7.0;
+const CROWDED: f32 = 2.0;
+const NEWLY_SHARED: f32 = 2.5;
+/// Outweighs any evidence, for what the author marked.
+const MARKED: f32 = 30.0;
+
+/// A field with its candidates.
+pub(super) struct Sought<'a, 'p> {
+    pub wanted: Wanted<'a>,
+    pub candidates: Vec<Candidate<'p>>,
+    pub is_marked: bool,
+}
+
+/// A candidate, as far as it fits a set of records.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Offer<'p> {
+    pub items: Vec<Item<'p>>,
+    /// The record of each item.
+    pub records: Vec<usize>,
+    pub reasons: Vec<&'static str>,
+    /// The mean, against which a single value is odd or not.
+    pub usual_oddness: f32,
+    score: f32,
+}
+
+/// The values that one field could have, or none, and how much worse the block would be for it.
+pub(super) struct Alternative<'p> {
+    pub items: Vec<Item<'p>>,
+    pub loss: f32,
+}
+
+pub(super) struct Configuration<'p> {
+    /// A node of each record. A page that is one record has its root.
+    pub anchors: Vec<Node<'p>>,
+    /// For each field; without items if it is not found.
+    pub chosen: Vec<Offer<'p>>,
+    pub alternatives: Vec<Vec<Alternative<'p>>>,
+}
+
+/// One way to cut the page into records.
+struct Layout<'p> {
+    anchors: Vec<Node<'p>>,
+    offers: Vec<Vec<Offer<'p>>>,
+    market: Market,
+    best: Assignment,
+}
+
+pub(super) fn configure<'p>(fields: &[Sought<'_, 'p>], root: Node<'p>) -> Configuration<'p> {
+    let mut layouts: Vec<Layout> =
+        anchor_lists(fields, root).into_iter().map(|it| Layout::new(it, fields)).collect();
+    layouts.sort_by(|a, b| b.best.score.total_cmp(&a.best.score));
+    layouts.truncate(LAYOUTS);
+    let winner = &layouts[0];
+    let alternatives = |field: usize| {
+        let in_layout = |layout: &Layout<'p>| -> Vec<Alternative<'p>> {
+            let picks = (0..layout.offers[field].len()).map(Some).chain([None]);
+            let with = |pick| Alternative {
+                items: layout.offer(field, pick).items,
+                loss: winner.best.score - layout.market.best(Some((field, pick))).score,
+            };
+            picks.map(with).collect()
+        };
+        layouts.iter().flat_map(in_layout).collect()
+    };
+    Configuration {
+        anchors: winner.anchors.clone(),
+        chosen: winner
+            .best
+            .picks
+            .iter()
+            .enumerate()
+            .map(|(field, pick)| winner.offer(field, *pick))
+            .collect(),
+        alternatives: (0..fields.len()).map(alternatives).collect(),
+    }
+}
+
+/// A field that stands once in each record marks the records. There is at least one list.
+fn anchor_lists<'p>(fields: &[Sought<'_, 'p>], root: Node<'p>) -> Vec<Vec<Node<'p>>> {
+    let columns = || fields.iter().filter(|field| field.wanted.role == Role::Column);
+    let is_steady = |field: &Sought| {
+        let Wanted { field, old, .. } = &field.wanted;
+        !field.repeats() && !old.is_shared && old.fill() > 0.8
+    };
+    let has_steady = columns().any(is_steady);
+    let mut lists: Vec<Vec<Node>> = Vec::new();
+    for field in columns().filter(|field| !has_steady || is_steady(field)) {
+        for candidate in field.candidates.iter().take(ANCHORS) {
+            let mut anchors: Vec<Node> = candidate.items.iter().map(Item::first_node).collect();
+            anchors.dedup();
+            lists.extend((!lists.contains(&anchors)).then_some(anchors));
+        }
+    }
+    if lists.is_empty() { vec![vec![root]] } else { lists }
+}
+
+impl<'p> Layout<'p> {
+    fn new(anchors: Vec<Node<'p>>, fields: &[Sought<'_, 'p>]) -> Self {
+        let offers: Vec<Vec<Offer>> = fields.iter().map(|field| offers(field, &anchors)).collect();
+        let scores =
+            offers.iter().map(|offers| offers.iter().map(|it| it.score).collect()).collect();
+        let market = Market::new(scores, |(a, ours), (b, theirs)| {
+            !fields[a].wanted.old.overlaps.contains(&fields[b].wanted.field.path)
+                && overlap(&offers[a][ours].items, &offers[b][theirs].items) > 0.3
+        });
+        Self { best: market.best(None), anchors, offers, market }
+    }
+
+    fn offer(&self, field: usize, pick: Option<usize>) -> Offer<'p> {
+        pick.map(|offer| self.offers[field][offer].clone()).unwrap_or_default()
+    }
+}
+
+fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
+    let wanted = &field.wanted;
+    let mut offers = Vec::new();
+    for candidate in &field.candidates {
+        let items = &candidate.items;
+        let mut offer = |pairs: Vec<(usize, usize)>, cost: f32| {
+            offers.extend((!pairs.is_empty()).then(|| Offer {
+                items: pairs.iter().map(|(_, item)| items[*item].clone()).collect(),
+                records: pairs.iter().map(|(record, _)| *record).collect(),
+                reasons: candidate.clues.reasons(),
+                usual_oddness: candidate.clues.strength(Clue::Odd),
+                score: candidate.score - cost + if field.is_marked { MARKED } else { 0.0 },
+            }));
+        };
+        if wanted.role != Role::Column {
+            offer((0..items.len()).map(|item| (0, item)).collect(), 0.0);
+            continue;
+        }
+        let unfilled = |filled: usize| {
+            let fill = filled as f32 / anchors.len() as f32;
+            let expected = if wanted.field.is_optional() { 0.6 } else { 1.0 } * wanted.old.fill();
+            UNFILLED * (expected - fill).max(0.0)
+        };
+        let owners = align::own(anchors, items).into_iter().enumerate();
+        let mut pairs: Vec<_> = owners.filter_map(|(item, record)| Some((record?, item))).collect();
+        let (all, filled) = (pairs.len(), pairs.chunk_by(|a, b| a.0 == b.0).count());
+        if !wanted.field.repeats() {
+            pairs.dedup_by_key(|(record, _)| *record);
+        }
+        // The candidate was credited for all its items, but only those in these records count.
+        let left_out = (items.len() as f32 / pairs.len().max(1) as f32).ln();
+        let crowded = CROWDED * (1.0 - pairs.len() as f32 / all.max(1) as f32);
+        offer(pairs, unfilled(filled) + crowded + left_out);
+        if filled < anchors.len()
+            && !wanted.field.repeats()
+            && (wanted.old.is_shared || wanted.old.fill() > 0.95)
+        {
+            let heads = align::shared(anchors, items).into_iter().enumerate();
+            let pairs: Vec<_> = heads.filter_map(|(record, item)| Some((record, item?))).collect();
+            let used = pairs.chunk_by(|a, b| a.1 == b.1).count();
+            let left_out = (items.len() as f32 / used.max(1) as f32).ln();
+            let novelty = if wanted.old.is_shared { 0.0 } else { NEWLY_SHARED };
+            let cost = unfilled(pairs.len()) + novelty + left_out;
+            offer(pairs, cost);
+        }
+    }
+    offers.sort_by(|a, b| b.score.total_cmp(&a.score));
+    offers.truncate(OFFERS);
+    offers
+}
