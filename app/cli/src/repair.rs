@@ -6,6 +6,7 @@ use wrapsmith_schema::FieldPath;
 
 use crate::{
     Failure, Status,
+    fetching::Fetching,
     terminal::{describe, print, printable, tell},
     values,
 };
@@ -29,14 +30,17 @@ pub struct Repair {
     /// The address that saved pages came from, to make their links absolute
     #[arg(long, value_name = "URL", value_parser = values::web_address)]
     base: Option<Url>,
+    #[command(flatten)]
+    fetching: Fetching,
 }
 
 impl Repair {
     pub fn execute(self) -> Result<Status, Failure> {
         let project = Project::open(&self.wrapper)?;
+        let fetcher = self.fetching.fetcher()?;
         let sources = Pages::list(self.pages)?.sources;
         let pages =
-            sources.iter().map(|source| Sample::fetch_with_base(source, self.base.as_ref()));
+            sources.iter().map(|source| Sample::fetch_with(&fetcher, source, self.base.as_ref()));
         let old_rules = if self.keep_old { OldRules::Keep } else { OldRules::Replace };
         let mut repair = project.repair(pages.collect::<Result<_, _>>()?, old_rules)?;
         for name in &self.accept {

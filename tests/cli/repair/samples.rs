@@ -56,10 +56,10 @@ fn swapped_columns_come_out_right_and_the_rest_of_the_script_stays() {
     assert!(repair.done().stdout.contains("-    list_price = td[3] => number"));
 
     let old = fs::read_to_string(checkout().join("sample-projects/price-table/wrapper.wrap"));
-    let wanted = old.unwrap().replace("td[2]", "td[column('Our Price')]");
+    let wanted = old.unwrap().replace("td[2]", "column('Our Price')");
     assert_eq!(
         scratch.read("mended/wrapper.wrap"),
-        wanted.replace("td[3]", "td[column('List Price')]")
+        wanted.replace("td[3]", "column('List Price')")
     );
     let run = on_samples(&scratch, "run mended @price-table/site/swapped.html -f json").done();
     let first = json!({"title": "The Salt Orchard", "our_price": "19.98", "list_price": "24.95"});

@@ -4,7 +4,7 @@ use wrapsmith_page::Node;
 
 use super::align;
 use super::assignment::{Assignment, Market};
-use super::evidence::{Clue, Role, Wanted};
+use super::evidence::{Clue, Wanted};
 use super::item::{Item, overlap};
 use super::recovery::Candidate;
 
@@ -93,7 +93,7 @@ pub(super) fn configure<'p>(fields: &[Sought<'_, 'p>], root: Node<'p>) -> Config
 
 /// A field that stands once in each record marks the records. There is at least one list.
 fn anchor_lists<'p>(fields: &[Sought<'_, 'p>], root: Node<'p>) -> Vec<Vec<Node<'p>>> {
-    let columns = || fields.iter().filter(|field| field.wanted.role == Role::Column);
+    let columns = || fields.iter().filter(|field| field.wanted.role.is_in_list());
     let is_steady = |field: &Sought| {
         let Wanted { field, old, .. } = &field.wanted;
         !field.repeats() && !old.is_shared && old.fill() > 0.8
@@ -141,7 +141,7 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
                 score: candidate.score - cost + if field.is_marked { MARKED } else { 0.0 },
             }));
         };
-        if wanted.role != Role::Column {
+        if !wanted.role.is_in_list() {
             offer((0..items.len()).map(|item| (0, item)).collect(), 0.0);
             continue;
         }
@@ -168,8 +168,10 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
             let pairs: Vec<_> = heads.filter_map(|(record, item)| Some((record, item?))).collect();
             let used = pairs.chunk_by(|a, b| a.1 == b.1).count();
             let left_out = (items.len() as f32 / used.max(1) as f32).ln();
+            // Of two kinds of heading, the nearer is the likelier.
+            let stretch = 0.7 * (pairs.len() as f32 / used.max(1) as f32).ln();
             let novelty = if wanted.old.is_shared { 0.0 } else { NEWLY_SHARED };
-            let cost = unfilled(pairs.len()) + novelty + left_out;
+            let cost = unfilled(pairs.len()) + novelty + left_out + stretch;
             offer(pairs, cost);
         }
     }

@@ -85,13 +85,28 @@ impl<'p> Recovery<'p> {
             wanted.close_look(&candidate.items, &self.surveyor, &mut candidate.clues);
             candidate.score = candidate.clues.score();
         }
+        if let Ok(p) = std::env::var("RDUMP") {
+            use std::io::Write;
+            let mut f = std::fs::OpenOptions::new().append(true).create(true).open(p).unwrap();
+            let c: Vec<_> = best(all.clone(), 100)
+                .iter()
+                .map(|c| {
+                    serde_json::json!([
+                        format!("{:?}", c.clues),
+                        c.items.iter().map(|i| &*i.text).collect::<Vec<_>>()
+                    ])
+                })
+                .collect();
+            f.write_all(format!("{}\n", serde_json::json!([wanted.field.name(), c])).as_bytes())
+                .unwrap();
+        } // RDUMP
         best(all, KEPT)
     }
 
     /// The groups of items that could be all of a field's values, each once.
     fn groups(&self, role: Role) -> Vec<&[Item<'p>]> {
         let mut groups: Vec<&[Item<'p>]> = match role {
-            Role::Column => self.series.iter().map(Vec::as_slice).collect(),
+            Role::Column | Role::LinkColumn => self.series.iter().map(Vec::as_slice).collect(),
             Role::Single => self.series.iter().flat_map(|series| series.chunks(1)).collect(),
             Role::Repeated => self.series.iter().flat_map(|it| series::stretches(it)).collect(),
         };

@@ -61,6 +61,7 @@ impl<'a, 'p> Survey<'a, 'p> {
             };
             let list = blocks_around(&field.path).find(is_list);
             let role = match list {
+                Some(_) if known.settings.iter().any(|it| it.is_link) => Role::LinkColumn,
                 Some(_) => Role::Column,
                 None if field.repeats() => Role::Repeated,
                 None => Role::Single,

@@ -3,7 +3,6 @@
 use wrapsmith_schema::{Field, FieldPath};
 use wrapsmith_script::Script;
 
-use super::evidence::Role;
 use super::induction::is_trusted;
 use super::item::{Item, common_texts};
 use super::reading::Reading;
@@ -26,7 +25,7 @@ fn is_same(ours: &[Item<'_>], theirs: &[Item<'_>]) -> bool {
 fn rival<'s, 'p>(find: &Find<'s, 'p>, output: &[Item<'_>]) -> (&'s [Item<'p>], f32) {
     // Some of a list's records are no other reading of it.
     let is_within = |items: &[Item]| {
-        find.sought.wanted.role == Role::Column
+        find.sought.wanted.role.is_in_list()
             && !items.is_empty()
             && common_texts(items, output) as f32 >= SAME * items.len() as f32
     };

@@ -17,7 +17,7 @@ pub(super) fn weigh(
     };
     let like = pairs.likeness(captions);
     clues.set(Clue::LikeCaption, like);
-    clues.set(Clue::SameCaption, pairs.likeness(|old, new| (captions(old, new) > 0.99).into()));
+    clues.set(Clue::SameCaption, pairs.likeness(|old, new| captions(old, new).powi(4)));
     let had_caption = pairs.old.iter().all(|old| !old.caption.is_empty());
     let has_caption = pairs.mean(|new| (!new.caption.is_empty()).into());
     clues.set(Clue::OtherCaption, f32::from(had_caption) * (has_caption - like).max(0.0));
@@ -55,6 +55,9 @@ fn likeness(old: &str, new: &str) -> f32 {
     (2.0 * shared as f32 / (old.len() + new.len()).max(1) as f32).min(1.0)
 }
 
+/// Without the likes of "by" and "on", unless there is nothing else.
 fn words(label: &str) -> Vec<&str> {
-    label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
+    let all = || label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let telling: Vec<&str> = all().filter(|word| word.len() > 2).collect();
+    if telling.is_empty() { all().collect() } else { telling }
 }

@@ -85,7 +85,7 @@ impl Pairs<'_> {
 
 /// Whether two words in lower case are one, but for a short ending.
 fn is_same_word(a: &str, b: &str) -> bool {
-    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    long.strip_prefix(short)
-        .is_some_and(|rest| rest.is_empty() || (short.len() > 3 && rest.len() < 4))
+    let stem = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let (short, long) = (a.len().min(b.len()), a.len().max(b.len()));
+    stem == long || (long - stem < 4 && if stem == short { stem > 3 } else { stem > 5 })
 }

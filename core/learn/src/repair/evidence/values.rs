@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::{Clue, Clues};
 use crate::lesson::spread;
-use crate::looks::Looks;
+use crate::looks::{Looks, file_ending};
 use crate::repair::features::{FieldFeatures, shortened};
 use crate::repair::item::Item;
 
@@ -101,14 +101,18 @@ pub(in crate::repair) struct Values {
     words: Words,
     variety: f32,
     per_record: f32,
+    /// If they are links, the kinds of file that they lead to.
+    endings: Option<HashSet<String>>,
 }
 
 impl Values {
     pub fn of(old: &FieldFeatures) -> Self {
         let texts: Vec<&str> = old.values.iter().map(|text| levelled(text)).collect();
+        let are_links = old.settings.iter().any(|setting| setting.is_link);
         Self {
+            endings: are_links.then(|| texts.iter().map(|link| ending(link)).collect()),
             traits: Traits::of(old.values.iter().map(String::as_str)),
-            looks: Looks::of(&texts, old.settings.iter().any(|setting| setting.is_link)),
+            looks: Looks::of(&texts, are_links),
             shapes: texts.iter().filter_map(|text| shape(text)).collect(),
             words: Words::of(&texts),
             variety: old.distinct as f32 / old.count.max(1) as f32,
@@ -119,9 +123,10 @@ impl Values {
     /// Whether values with these traits are worth a look.
     pub fn admit(&self, new: &Traits) -> bool {
         let old = &self.traits;
-        (old.log_length - new.log_length).abs() < 1.9
-            && (old.digits - new.digits).abs() < 0.9
-            && (old.digits < 0.15 || new.digits > 0.0)
+        self.endings.is_some()
+            || (old.log_length - new.log_length).abs() < 1.9
+                && (old.digits - new.digits).abs() < 0.9
+                && (old.digits < 0.15 || new.digits > 0.0)
     }
 
     /// From 0, like an old value, to 1.
@@ -152,6 +157,16 @@ impl Values {
         );
         clues.set(Clue::SameWords, self.words.likeness(&Words::of(&texts)));
 
+        if let Some(endings) = &self.endings {
+            clues.set(Clue::SameFileKind, mean(&|link| endings.contains(&ending(link)).into()));
+            clues.set(
+                Clue::Document,
+                mean(&|link| {
+                    (is_document(link) && endings.iter().any(|it| is_document(it))).into()
+                }),
+            );
+        }
+
         let count = items.len() as f32;
         let variety =
             items.iter().map(|item| &item.text).collect::<HashSet<_>>().len() as f32 / count;
@@ -159,6 +174,15 @@ impl Values {
         clues.set(Clue::Many, count.min(40.0).ln());
         clues.set(Clue::OtherCount, (count / self.per_record.max(1.0)).ln().abs());
     }
+}
+
+fn ending(link: &str) -> String {
+    file_ending(link).to_ascii_lowercase()
+}
+
+/// Whether the link leads to a file, and not to another page.
+fn is_document(link: &str) -> bool {
+    !matches!(&*ending(link), "" | ".htm" | ".html" | ".php" | ".asp" | ".aspx" | ".jsp")
 }
 
 /// `$9.9` of "$14.98". Only a short value with a digit has one.

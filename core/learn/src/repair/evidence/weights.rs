@@ -5,10 +5,18 @@
 pub(in crate::repair) enum Role {
     /// In each record of a list.
     Column,
+    /// An address in each record of a list.
+    LinkColumn,
     /// Once on the page.
     Single,
     /// Many times in the page's one record.
     Repeated,
+}
+
+impl Role {
+    pub fn is_in_list(self) -> bool {
+        matches!(self, Self::Column | Self::LinkColumn)
+    }
 }
 
 macro_rules! clues {
@@ -17,52 +25,54 @@ macro_rules! clues {
         pub(in crate::repair) enum Clue { $($(#[$doc])* $clue),* }
 
         /// The weight in each [`Role`], and what to tell the author if the clue is strong.
-        const TABLE: &[([f32; 3], &str)] = &[$(($weights, $words)),*];
+        const TABLE: &[([f32; 4], &str)] = &[$(($weights, $words)),*];
     };
 }
 
 clues! {
     /// Every candidate has it.
-    Base: [0.0, -2.0, -3.0], "";
-    OtherLength: [-1.5, -1.5, -2.0], "values of another length";
-    OtherDigits: [-4.0, -4.0, -4.0], "another share of digits";
-    OtherCapitals: [-1.5, -1.5, -1.5], "other capitals";
-    OtherEdges: [-1.0, -1.0, -1.5], "values that start or end otherwise";
-    OtherKind: [-5.0, -3.0, -3.0], "dates on one side only";
-    OtherSize: [-0.5, -0.3, 0.0], "numbers of another size";
-    OtherVariety: [-3.0, 0.0, -2.0], "values that repeat otherwise";
-    Odd: [-2.0, -1.5, -1.5], "values of another pattern";
-    SameShape: [1.5, 1.0, 0.0], "the same pattern";
-    SameWords: [3.0, 2.0, 3.0], "the same words";
-    Survivors: [4.0, 3.0, 3.0], "values that were there before";
-    StatedAsBefore: [2.0, 3.0, 3.0], "the page's structured data";
-    StatedByName: [2.0, 3.0, 3.0], "the page's structured data";
-    StatedExactly: [1.0, 1.5, 3.0], "the page's structured data";
-    Contradicted: [0.0, -1.0, -1.0], "structured data that says otherwise";
-    SameNames: [2.5, 3.0, 3.0], "like class names";
-    NamedSo: [2.0, 2.5, 2.0], "a class name that says so";
-    SameCaption: [4.0, 3.0, 1.0], "the same label";
-    LikeCaption: [1.0, 1.0, 1.0], "a like label";
-    OtherCaption: [-1.5, -1.0, 0.0], "another label";
-    CaptionSaysSo: [2.0, 2.5, 1.0], "a label that says so";
-    SameHeading: [0.3, 0.5, 2.0], "the same heading";
-    HeadingSaysSo: [0.0, 0.5, 1.5], "a heading that says so";
-    SameTag: [0.3, 1.0, 0.7], "the same markup";
-    MainHeading: [0.0, 3.0, 0.0], "the page's main heading";
-    OtherLinking: [-0.5, -0.5, -2.0], "a link on one side only";
-    Aside: [-2.0, -1.5, -2.0], "a place outside the content";
-    Moved: [0.0, -0.4, -0.2], "another part of the page";
-    Fragment: [-0.7, -1.0, -2.0], "a part of a line";
-    Compound: [-1.0, -1.0, -1.0], "several blocks of text";
-    Labelled: [-2.0, -1.5, -0.5], "a label within the value";
+    Base: [-0.8, -1.2, -3.3, -3.2], "";
+    OtherLength: [-1.8, -0.3, -1.1, -2.0], "values of another length";
+    OtherDigits: [-4.4, -1.3, -3.6, -4.2], "another share of digits";
+    OtherCapitals: [-0.8, 0.0, -1.5, -1.9], "other capitals";
+    OtherEdges: [-0.8, 0.0, -1.4, -2.6], "values that start or end otherwise";
+    OtherKind: [-4.9, 0.0, -3.0, -3.0], "dates on one side only";
+    OtherSize: [-0.3, 0.0, -0.4, 0.0], "numbers of another size";
+    OtherVariety: [-3.0, -4.2, 0.0, -2.0], "values that repeat otherwise";
+    Odd: [-2.4, -2.4, -1.5, -1.8], "values of another pattern";
+    SameShape: [2.0, 0.3, 1.1, 0.0], "the same pattern";
+    SameWords: [3.1, 1.4, 1.3, 3.1], "the same words";
+    SameFileKind: [0.0, 1.9, 1.0, 1.0], "links to the same kind of file";
+    Document: [0.0, 0.8, 1.0, 1.0], "links to the same kind of file";
+    Survivors: [3.3, 3.9, 3.3, 3.0], "values that were there before";
+    StatedAsBefore: [2.0, 2.0, 2.5, 2.6], "the page's structured data";
+    StatedByName: [2.0, 1.9, 3.3, 2.3], "the page's structured data";
+    StatedExactly: [1.0, 1.0, 1.5, 3.7], "the page's structured data";
+    Contradicted: [0.0, 0.0, -2.5, -2.0], "structured data that says otherwise";
+    SameNames: [2.0, 2.4, 2.0, 2.0], "like class names";
+    NamedSo: [1.8, 1.2, 2.2, 1.7], "a class name that says so";
+    SameCaption: [3.5, 3.0, 2.4, 0.8], "the same label";
+    LikeCaption: [0.5, 0.4, 1.0, 0.8], "a like label";
+    OtherCaption: [-1.0, -0.9, -0.1, 0.0], "another label";
+    CaptionSaysSo: [1.8, 2.0, 3.1, 0.9], "a label that says so";
+    SameHeading: [0.0, 0.4, 0.7, 1.5], "the same heading";
+    HeadingSaysSo: [0.0, 0.0, 1.2, 1.3], "a heading that says so";
+    SameTag: [0.8, 0.0, 0.0, 1.4], "the same markup";
+    MainHeading: [0.0, 0.0, 1.9, 0.0], "the page's main heading";
+    OtherLinking: [-0.3, -1.0, -0.7, -2.6], "a link on one side only";
+    Aside: [-3.9, -4.1, -1.9, -2.2], "a place outside the content";
+    Moved: [0.0, 0.0, -0.6, -0.4], "another part of the page";
+    Fragment: [-0.3, -0.7, -1.1, -4.0], "a part of a line";
+    Compound: [-2.0, -1.0, -1.5, -1.3], "several blocks of text";
+    Labelled: [-2.4, 0.0, -2.0, -0.5], "a label within the value";
     /// Cut where the text shows an edge.
-    Cut: [-0.7, -0.5, -2.0], "";
+    Cut: [-1.6, -0.7, -0.7, -2.0], "";
     /// Cut at a guess.
-    Guessed: [-2.5, -2.5, -4.0], "a part of a longer text";
+    Guessed: [-3.4, -2.5, -3.4, -4.0], "a part of a longer text";
     /// The log of the number of items.
-    Many: [0.7, 0.0, 1.0], "";
-    OtherCount: [0.0, 0.0, -0.7], "another number of values";
-    OldRule: [2.0, 3.0, 2.0], "the old rule";
+    Many: [1.1, 1.2, 0.0, 0.7], "";
+    OtherCount: [0.0, 0.0, 0.0, -1.7], "another number of values";
+    OldRule: [2.4, 2.5, 2.3, 2.2], "the old rule";
 }
 
 #[derive(Clone, Debug)]
