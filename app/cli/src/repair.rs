@@ -43,21 +43,27 @@ impl Repair {
             sources.iter().map(|source| Sample::fetch_with(&fetcher, source, self.base.as_ref()));
         let old_rules = if self.keep_old { OldRules::Keep } else { OldRules::Replace };
         let mut repair = project.repair(pages.collect::<Result<_, _>>()?, old_rules)?;
+        let unread = repair.follow_links(&fetcher)?;
         for name in &self.accept {
             repair.accept(&field_named(repair.fields(), name)?)?;
         }
         repair.project().save(&self.output)?;
 
         print(&printable(&report(&repair)))?;
-        for (source, findings) in
-            sources.iter().zip(repair.findings()).filter(|(_, it)| !it.is_empty())
+        for (page, findings) in
+            repair.pages().iter().zip(repair.findings()).filter(|(_, it)| !it.is_empty())
         {
-            tell(format_args!("the mended wrapper does not fit {source}:{}", describe(findings)));
+            tell(format_args!(
+                "the mended wrapper does not fit {}:{}",
+                page.name(),
+                describe(findings)
+            ));
         }
         let folder = self.output.display();
+        unread.iter().for_each(tell);
         if repair.is_sure() {
             print(&printable(&format!("The mended wrapper is in {folder}.\n")))?;
-            return Ok(Status::Done);
+            return Ok(if unread.is_empty() { Status::Done } else { Status::Unreadable });
         }
         tell(format_args!("the repair is unsure; the best attempt is in {folder}"));
         for FieldRepair { field, state, .. } in repair.open_fields() {

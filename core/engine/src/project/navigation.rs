@@ -197,11 +197,19 @@ impl Project {
 impl Sample {
     /// Gets the page behind one of this page's links. Where a link may lead depends on where `own` really is.
     pub(super) fn linked(&self, own: &Source, link: &str) -> Result<Self, Error> {
-        let fetcher = Fetcher::browsing();
+        self.linked_by(&Fetcher::browsing(), own, link)
+    }
+
+    pub(super) fn linked_by(
+        &self,
+        fetcher: &Fetcher,
+        own: &Source,
+        link: &str,
+    ) -> Result<Self, Error> {
         let here = Target::named(own.clone(), self.origin.address.as_ref());
         let landing = fetcher.get(&here).map_err(Error::fetching(own))?.landing;
         let refusal = |cause| Error::Fetch { page: link.into(), cause };
-        Self::get(&fetcher, &here.follow(&landing, link).map_err(refusal)?, None)
+        Self::get(fetcher, &here.follow(&landing, link).map_err(refusal)?, None)
     }
 }
 

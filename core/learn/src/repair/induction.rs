@@ -89,7 +89,6 @@ fn kept_blocks(plain: &Plain, surveys: &[Survey<'_, '_>]) -> BTreeMap<FieldPath,
         match plain.script.rule(&block.path) {
             None if block.repeats() => drop(kept.insert(block.path, ".".into())),
             None => {}
-            Some(_) if !plain.script.reads_first_page(&block.path) => {}
             Some(path) => {
                 let is_inside_broken = broken.iter().any(|outer| block.path.starts_with(outer));
                 if !is_inside_broken && surveys.iter().all(|survey| still_fits(&block.path, survey))

@@ -71,7 +71,7 @@ pub fn repair(
     let is_new = |path: &_| script.span(path).is_none();
     let mut paths = script.fields();
     paths.extend(mended.fields().into_iter().filter(is_new));
-    paths.retain(|path| script.reads_first_page(path) || mended.reads_first_page(path));
+    paths.retain(|path| script.reads_page(path) || mended.reads_page(path));
     let fields =
         paths.iter().filter_map(|path| schema.field(path)).map(|it| judge.field(&it)).collect();
 

@@ -75,10 +75,10 @@ impl Plain {
     }
 }
 
-/// The fields whose rules read a value from the first page.
+/// The fields whose rules read a value from the page.
 pub(super) fn leaves(script: &Script, schema: &Schema) -> Vec<Field> {
     let fields = script.fields().into_iter().filter_map(|path| schema.field(&path));
-    fields.filter(|field| !field.is_block() && script.reads_first_page(&field.path)).collect()
+    fields.filter(|field| !field.is_block() && script.reads_page(&field.path)).collect()
 }
 
 #[derive(Default)]

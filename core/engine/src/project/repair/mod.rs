@@ -1,17 +1,24 @@
 //! A project mended for a site that has changed, which the author can correct field by field.
 
-use std::{collections::BTreeSet, sync::Arc};
+mod followed;
+mod mending;
 
-use wrapsmith_learn::{
-    FieldRepair, FieldState, Mark, MarkedPage, Mending, Profile, RepairError, Spot, Steps, repair,
-    with_old_rules,
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
 };
-use wrapsmith_page::Page;
+
+use wrapsmith_learn::{FieldRepair, FieldState, Mark, Mending, Profile, RepairError, Spot, Steps};
 use wrapsmith_schema::{Element, FieldPath, Occurs};
-use wrapsmith_script::{Event, Script};
+use wrapsmith_script::{Diagnostic, Event, Params, Program};
 
 use super::{Project, Sample, disk::is_inside};
-use crate::{Error, Finding, wrapper::schema_file};
+use crate::{
+    Error, Finding, Wrapper,
+    draft::folder_of,
+    wrapper::{SCRIPT_FILE, schema_file},
+};
 
 /// What becomes of a rule that broke.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,21 +48,26 @@ impl Project {
     pub fn repair(&self, pages: Vec<Sample>, old_rules: OldRules) -> Result<Repair, Error> {
         self.check_script()?;
         let profile = Arc::new(self.profile().ok_or(Error::NothingToRepairBy)?);
-        let mending = mend(self, &profile, &pages)?;
+        let mending = mending::mend(self, &profile, &pages, old_rules)?.into();
         let (before, after) = (self.clone(), self.clone());
         let (accepted, findings) = Default::default();
         Repair { before, profile, pages, old_rules, accepted, mending, after, findings }.applied()
     }
 
+    /// Those that are only for want of a parameter are left out.
+    fn findings_on(&self, sample: usize) -> Result<Vec<Finding>, Diagnostic> {
+        let mut findings = self.preview(sample)?.extraction.findings;
+        if Program::compile(&self.script, &self.schema)?.check_params(&Params::new()).is_err() {
+            findings.retain(|it| {
+                matches!(it, Finding::NoRecord(_)) || self.script.reads_page(it.field())
+            });
+        }
+        Ok(findings)
+    }
+
     fn output(&self, sample: usize) -> Option<Element> {
         self.preview(sample).ok().map(|preview| preview.extraction.root)
     }
-}
-
-fn mend(project: &Project, profile: &Profile, pages: &[Sample]) -> Result<Arc<Mending>, Error> {
-    let pages: Vec<_> =
-        pages.iter().map(|it| MarkedPage { page: &it.page, marks: &it.marks }).collect();
-    Ok(repair(&project.script, &project.schema, profile, &pages)?.into())
 }
 
 impl Repair {
@@ -67,6 +79,37 @@ impl Repair {
     /// The mended project. The new pages are its first samples; of the old ones it has those that it still reads right.
     pub fn project(&self) -> &Project {
         &self.after
+    }
+
+    /// The mended wrapper, ready to run as if it stood where the old one does.
+    pub fn wrapper(&self) -> Result<Wrapper, Error> {
+        let Project { script, schema, script_file, .. } = self.after.clone();
+        Wrapper::unlinked(
+            script,
+            schema,
+            self.after.profile(),
+            script_file.unwrap_or(SCRIPT_FILE.into()),
+        )?
+        .linked()
+    }
+
+    /// Saves the mended project beside `original` as `NAME.repaired`, and returns that folder. An earlier repair there
+    /// stays: it serves again if its script is the same, or else this one gets a number.
+    pub fn save_beside(&self, original: &Path) -> Result<PathBuf, Error> {
+        let original = original.canonicalize().map_err(Error::reading(original))?;
+        let original =
+            if original.ends_with(SCRIPT_FILE) { folder_of(&original) } else { &original };
+        let name = if original.is_dir() { original.file_name() } else { original.file_stem() };
+        let name = format!("{}.repaired", name.unwrap_or_default().to_string_lossy());
+        let (mut folder, mut number) = (original.with_file_name(&name), 1);
+        while folder.exists() {
+            if Project::open(&folder).is_ok_and(|earlier| earlier.script == self.after.script) {
+                return Ok(folder);
+            }
+            number += 1;
+            folder.set_file_name(format!("{name}-{number}"));
+        }
+        self.after.save(&folder).map(|()| folder)
     }
 
     /// The new pages, with the author's corrections as their marks.
@@ -128,8 +171,7 @@ impl Repair {
         let mut next = self.clone();
         next.accepted.remove(&mark.field);
         next.pages[page].add_mark(mark);
-        next.mending = mend(&next.before, &next.profile, &next.pages)?;
-        *self = next.applied()?;
+        *self = next.mended_again()?;
         Ok(())
     }
 
@@ -143,9 +185,9 @@ impl Repair {
 
     fn applied(mut self) -> Result<Self, Error> {
         let mut after = Project {
-            script: self.script()?,
+            script: self.mending.script.clone(),
             samples: Vec::new(),
-            stored_profile: None,
+            stored_profile: Some(self.profile.clone()),
             ..self.before.clone()
         };
         after.learned.retain(|field, _| after.script.rule(field) == self.before.script.rule(field));
@@ -163,20 +205,17 @@ impl Repair {
             after.push_sample(Sample { marks: marks.clone(), ..page.clone() });
         }
         self.keep_old_samples(&mut after);
-        let findings = |page| after.preview(page).map(|it| it.extraction.findings);
+        let findings = |page| after.findings_on(page);
         let findings: Result<_, _> = (0..self.pages.len()).map(findings).collect();
         self.findings = findings.map_err(RepairError::from)?;
         self.after = after;
         Ok(self)
     }
 
-    fn script(&self) -> Result<Script, RepairError> {
-        let (Project { script, schema, .. }, mended) = (&self.before, &self.mending.script);
-        let pages: Vec<&Page> = self.pages.iter().map(|sample| &*sample.page).collect();
-        Ok(match self.old_rules {
-            OldRules::Replace => mended.clone(),
-            OldRules::Keep => with_old_rules(script, mended, schema, &pages)?,
-        })
+    fn mended_again(mut self) -> Result<Self, Error> {
+        self.mending =
+            mending::mend(&self.before, &self.profile, &self.pages, self.old_rules)?.into();
+        self.applied()
     }
 
     /// Makes the accepted fields that have no value optional.

@@ -1,0 +1,124 @@
+//! Mends the rules for each kind of page on its view, and puts them into the whole script.
+
+use wrapsmith_learn::{
+    Confidence, FieldRepair, FieldState, MarkedPage, Mending, Profile, RepairError, Spot, Steps,
+    next_rule, repair, with_old_rules,
+};
+use wrapsmith_page::Page;
+use wrapsmith_schema::{FieldPath, Schema};
+use wrapsmith_script::{Diagnostic, FollowId, RuleBody, Script, View};
+
+use super::OldRules;
+use crate::{Project, Sample, symptoms::onward};
+
+pub(super) fn mend(
+    project: &Project,
+    profile: &Profile,
+    pages: &[Sample],
+    old_rules: OldRules,
+) -> Result<Mending, RepairError> {
+    let mut whole = Mending {
+        script: project.script.clone(),
+        fields: Vec::new(),
+        marks: vec![Vec::new(); pages.len()],
+        learned: Default::default(),
+        steps: Steps::default(),
+    };
+    for kind in project.script.pages() {
+        let kind = kind.as_ref();
+        let own: Vec<usize> = (0..pages.len()).filter(|&at| pages[at].followed() == kind).collect();
+        let Some(profile) = profile.of_page(kind).filter(|_| !own.is_empty()) else { continue };
+        let View { script, schema } = project.script.view(&project.schema, kind, &[])?;
+        let marked: Vec<_> = own
+            .iter()
+            .map(|&at| MarkedPage { page: &pages[at].page, marks: &pages[at].marks })
+            .collect();
+        let mut part = repair(&script, &schema, profile, &marked)?;
+        if old_rules == OldRules::Keep {
+            let pages: Vec<&Page> = marked.iter().map(|it| it.page).collect();
+            part.script = with_old_rules(&script, &part.script, &schema, &pages)?;
+        }
+        whole.script = transplanted(&whole.script, &project.schema, kind, (&script, &part.script))?;
+        add(&mut whole, part, &own);
+        mend_next(&mut whole, kind, pages, old_rules)?;
+    }
+    Ok(whole)
+}
+
+/// The script with the changes that were made to one of its views.
+fn transplanted(
+    script: &Script,
+    schema: &Schema,
+    kind: Option<&FollowId>,
+    (old, new): (&Script, &Script),
+) -> Result<Script, Diagnostic> {
+    let mut script = script.clone();
+    for field in old.fields().iter().filter(|field| old.rule(field) != new.rule(field)) {
+        script = match new.rule(field) {
+            Some(body) => script.with_rule_on(schema, kind, field, body)?,
+            None => script.without_rule(field),
+        };
+    }
+    Ok(script)
+}
+
+/// Adds the findings on some of the pages, whose indexes are `own`.
+fn add(whole: &mut Mending, part: Mending, own: &[usize]) {
+    let Mending {
+        fields,
+        marks,
+        learned,
+        steps: Steps { features, mut items, mut blocks, rules },
+        ..
+    } = part;
+    for mut field in fields {
+        let found = std::mem::replace(&mut field.spots, vec![Vec::new(); whole.marks.len()]);
+        own.iter().zip(found).for_each(|(&at, spots)| field.spots[at] = spots);
+        field.new_rule = whole.script.rule(&field.field).map(Into::into);
+        whole.fields.push(field);
+    }
+    own.iter().zip(marks).for_each(|(&at, marks)| whole.marks[at] = marks);
+    items.iter_mut().for_each(|it| it.page = own[it.page]);
+    blocks.iter_mut().for_each(|it| it.page = own[it.page]);
+    whole.learned.extend(learned);
+    whole.steps.features.extend(features);
+    whole.steps.items.extend(items);
+    whole.steps.blocks.extend(blocks);
+    whole.steps.rules.extend(rules);
+}
+
+/// Gives `next` a new rule if it finds no link on a page that plainly leads on.
+fn mend_next(
+    whole: &mut Mending,
+    kind: Option<&FollowId>,
+    pages: &[Sample],
+    old_rules: OldRules,
+) -> Result<(), Diagnostic> {
+    let Some(old) = whole.script.next_rule(kind).map(str::to_owned) else { return Ok(()) };
+    // A rule that reads variables cannot be tried alone; the mended wrapper's findings tell if it is lost.
+    let Ok(rule) = RuleBody::parse(&old) else { return Ok(()) };
+    let alike = || pages.iter().enumerate().filter(|(_, sample)| sample.followed() == kind);
+    let mut lost =
+        alike().filter(|(_, sample)| rule.links_in(sample.page.root().region()).is_empty());
+    let Some((at, link)) =
+        lost.find_map(|(at, it)| Some((at, onward(&it.page, it.source.as_ref())?)))
+    else {
+        return Ok(());
+    };
+    let evidence: Vec<&Page> = alike().map(|(_, sample)| &*sample.page).collect();
+    let Some(new) = next_rule(link, &evidence) else { return Ok(()) };
+    let new = if old_rules == OldRules::Keep { format!("{new} else {old}") } else { new };
+    whole.script = whole.script.with_next(kind, &new)?;
+    let mut spots = vec![Vec::new(); pages.len()];
+    spots[at].push(Spot { node: link.id(), span: None });
+    whole.fields.push(FieldRepair {
+        field: kind.map_or_else(|| FieldPath::root("next"), |id| id.link_field().child("next")),
+        state: FieldState::Moved,
+        confidence: Confidence::Likely,
+        old_rule: Some(old),
+        new_rule: Some(new),
+        reason: format!("the list goes on at {}", link.attribute("href").unwrap_or_default()),
+        spots,
+    });
+    Ok(())
+}
