@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
-use wrapsmith_engine::{FieldRepair, FieldState, OldRules, Pages, Project, Sample, Source};
+use wrapsmith_engine::{
+    Error, Fetcher, FieldRepair, FieldState, OldRules, Pages, Project, Sample, Source,
+};
 use wrapsmith_page::Url;
 use wrapsmith_schema::FieldPath;
 
@@ -39,11 +41,9 @@ impl Repair {
         let project = Project::open(&self.wrapper)?;
         let fetcher = self.fetching.fetcher()?;
         let sources = Pages::list(self.pages)?.sources;
-        let pages =
-            sources.iter().map(|source| Sample::fetch_with(&fetcher, source, self.base.as_ref()));
         let old_rules = if self.keep_old { OldRules::Keep } else { OldRules::Replace };
-        let mut repair = project.repair(pages.collect::<Result<_, _>>()?, old_rules)?;
-        let unread = repair.follow_links(&fetcher)?;
+        let (mut repair, unread) =
+            mend(&project, &sources, &fetcher, self.base.as_ref(), old_rules)?;
         for name in &self.accept {
             repair.accept(&field_named(repair.fields(), name)?)?;
         }
@@ -79,6 +79,20 @@ impl Repair {
         }
         Ok(Status::DoesNotFit)
     }
+}
+
+/// Also gives the errors of the followed pages that could not be read.
+pub fn mend(
+    project: &Project,
+    sources: &[Source],
+    fetcher: &Fetcher,
+    base: Option<&Url>,
+    old_rules: OldRules,
+) -> Result<(wrapsmith_engine::Repair, Vec<Error>), Error> {
+    let pages = sources.iter().map(|source| Sample::fetch_with(fetcher, source, base));
+    let mut repair = project.repair(pages.collect::<Result<_, _>>()?, old_rules)?;
+    let unread = repair.follow_links(fetcher)?;
+    Ok((repair, unread))
 }
 
 /// The script's diff, then a line for each field.

@@ -1,8 +1,9 @@
 pub mod destination;
 mod navigating;
+mod repairing;
 
 use std::{
-    io::{self, BufWriter, ErrorKind, IsTerminal},
+    io::{self, BufWriter, ErrorKind, IsTerminal, Write},
     path::PathBuf,
 };
 
@@ -39,6 +40,9 @@ pub struct Run {
     /// The address that saved pages came from, to make their links absolute
     #[arg(long, value_name = "URL", value_parser = values::web_address)]
     base: Option<Url>,
+    /// If pages do not fit and a repair is sure, go on with that, and leave it in WRAPPER.repaired
+    #[arg(long)]
+    repair: bool,
     #[command(flatten)]
     navigating: Navigating,
     #[command(flatten)]
@@ -48,7 +52,13 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<Status, Failure> {
         let format = destination::format(self.format, self.output.as_deref())?;
-        if self.pages.iter().filter(|&page| *page == Source::Stdin).count() > 1 {
+        let from_stdin = self.pages.iter().filter(|&page| *page == Source::Stdin).count();
+        if self.repair && from_stdin > 0 {
+            return Err(Failure::Usage(
+                "--repair reads a page again, which standard input (-) does not allow".into(),
+            ));
+        }
+        if from_stdin > 1 {
             return Err(Failure::Usage("standard input (-) can be read only once".into()));
         }
         let fetcher = self.fetching.fetcher()?;
@@ -83,51 +93,80 @@ impl Run {
             max_pages: self.navigating.max_pages,
             journal: journal.as_ref(),
         };
-        let status = write(&batch, destination)?;
+        let status = if self.repair {
+            repairing::write_or_repair(&batch, &self.wrapper, destination)?
+        } else {
+            write(&batch, destination)?
+        };
         journal.map_or(Ok(()), Journal::remove)?;
         Ok(status)
     }
 }
 
+/// How many of the pages that do not fit are noted, for a repair.
+const UNFIT_NOTED: usize = 3;
+
+struct Ending {
+    status: Status,
+    unfit: Vec<Source>,
+    some_fit: bool,
+    /// The reader of the output left.
+    is_cut_short: bool,
+}
+
 fn write(batch: &Batch, destination: Destination) -> Result<Status, Failure> {
+    let ending = extract(batch, destination.writer(), &destination)?;
+    if ending.is_cut_short { Ok(ending.status) } else { conclude(ending.status, destination) }
+}
+
+fn conclude(status: Status, destination: Destination) -> Result<Status, Failure> {
+    if let Some(partial) = destination.close(status == Status::Done)? {
+        tell(format_args!("what was extracted is in {}", partial.display()));
+    }
+    Ok(status)
+}
+
+fn extract(
+    batch: &Batch,
+    writer: impl Write,
+    destination: &Destination,
+) -> Result<Ending, Failure> {
     let pages = (!batch.wrapper.navigates()).then_some(batch.pages.sources.len());
-    let progress = progress_bar(pages, &destination);
-    let mut status = Status::Done;
-    let result =
-        batch.run(BufWriter::with_capacity(1 << 16, destination.writer()), |page, report| {
-            match report {
-                PageReport::Fits => {}
-                PageReport::DoesNotFit(findings) => {
-                    status = Status::DoesNotFit;
-                    progress.suspend(|| {
-                        tell(format_args!(
-                            "the wrapper does not fit {page}:{}",
-                            describe(&findings)
-                        ))
-                    });
+    let progress = progress_bar(pages, destination);
+    let (mut status, mut unfit, mut some_fit) = (Status::Done, Vec::new(), false);
+    let result = batch.run(BufWriter::with_capacity(1 << 16, writer), |page, report| {
+        match report {
+            PageReport::Fits => some_fit = true,
+            PageReport::DoesNotFit(findings) => {
+                status = Status::DoesNotFit;
+                if unfit.len() < UNFIT_NOTED && !unfit.contains(page) {
+                    unfit.push(page.clone());
                 }
-                PageReport::Unreadable(error) => {
-                    if status == Status::Done {
-                        status = Status::Unreadable;
-                    }
-                    progress.suspend(|| tell(error));
-                }
+                progress.suspend(|| {
+                    tell(format_args!("the wrapper does not fit {page}:{}", describe(&findings)))
+                });
             }
-            progress.inc(1);
-        });
+            PageReport::Unreadable(error) => {
+                if status == Status::Done {
+                    status = Status::Unreadable;
+                }
+                progress.suspend(|| tell(error));
+            }
+        }
+        progress.inc(1);
+    });
     let is_watched = !progress.is_hidden();
     progress.finish_and_clear();
     let summary = match result {
-        Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return Ok(status),
+        Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            return Ok(Ending { status, unfit, some_fit, is_cut_short: true });
+        }
         other => other?,
     };
     if is_watched || (summary.pages > 1 && status != Status::Done) {
         tell(summary_line(summary));
     }
-    if let Some(partial) = destination.close(status == Status::Done)? {
-        tell(format_args!("what was extracted is in {}", partial.display()));
-    }
-    Ok(status)
+    Ok(Ending { status, unfit, some_fit, is_cut_short: false })
 }
 
 /// Draws only on a terminal, and not among the records themselves.
