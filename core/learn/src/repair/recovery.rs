@@ -85,21 +85,6 @@ impl<'p> Recovery<'p> {
             wanted.close_look(&candidate.items, &self.surveyor, &mut candidate.clues);
             candidate.score = candidate.clues.score();
         }
-        if let Ok(p) = std::env::var("RDUMP") {
-            use std::io::Write;
-            let mut f = std::fs::OpenOptions::new().append(true).create(true).open(p).unwrap();
-            let c: Vec<_> = best(all.clone(), 100)
-                .iter()
-                .map(|c| {
-                    serde_json::json!([
-                        format!("{:?}", c.clues),
-                        c.items.iter().map(|i| &*i.text).collect::<Vec<_>>()
-                    ])
-                })
-                .collect();
-            f.write_all(format!("{}\n", serde_json::json!([wanted.field.name(), c])).as_bytes())
-                .unwrap();
-        } // RDUMP
         best(all, KEPT)
     }
 
