@@ -17,7 +17,7 @@ fn bad_input_is_named_and_costs_no_work() {
         ("absent.html", "absent.html: no such file"),
         ("picture.html", "binary"),
         (&dead_address(), "cannot connect"),
-        (&format!("{}/atlantis.html", site.address), "404"),
+        (&format!("{}/atlantis.html", site.address), "status 404"),
         ("bad.dtd", "bad.dtd, line 2"),
         ("broken", "wrapper.wrap:2:"),
     ] {
