@@ -3,6 +3,7 @@
 mod bad_input;
 mod check;
 mod export;
+mod fetching;
 mod learn;
 mod navigate;
 mod reading;
@@ -10,6 +11,7 @@ mod repair;
 mod run;
 mod run_output;
 mod samples;
+mod tables;
 #[cfg(unix)]
 mod wizard;
 

@@ -26,7 +26,7 @@ fn the_format_follows_the_extension_unless_it_is_named() {
             "{arguments}"
         );
     }
-    scratch.wrapsmith("run shop a.html --output o.xlsx").ends_with(2, "cannot write .xlsx files");
+    scratch.wrapsmith("run shop a.html --output o.xls").ends_with(2, "cannot write .xls files");
 }
 
 #[test]

@@ -2,7 +2,7 @@ use std::{io, num::NonZeroUsize, path::PathBuf};
 
 use wrapsmith_engine::{Batch, Fetcher, PageReport, Pages, Sample, Source, Wrapper};
 use wrapsmith_page::Url;
-use wrapsmith_schema::Format;
+use wrapsmith_schema::{Format, TableOptions};
 use wrapsmith_script::Params;
 
 use crate::{
@@ -59,6 +59,7 @@ impl Check {
             params: &params,
             base: self.base.as_ref(),
             format: Format::Json,
+            table: &TableOptions::default(),
             max_pages: self.max_pages,
             journal: None,
         })

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use wrapsmith_engine::Wrapper;
 
-use crate::{Failure, Status, run::destination::check_not_an_input, terminal};
+use crate::{Failure, Status, run::destination::check_not_inputs, terminal};
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -19,7 +19,7 @@ impl Export {
         wrapper.check_exportable()?;
         match self.output {
             Some(file) => {
-                check_not_an_input(&file, wrapper.files())?;
+                check_not_inputs([&file], wrapper.files())?;
                 wrapper.export(&file)?;
             }
             None => terminal::print(&wrapper.exported())?,

@@ -3,8 +3,11 @@
 mod check;
 mod export;
 mod fetching;
+#[cfg(unix)]
+mod interrupt;
 mod learn;
 mod outcome;
+mod path;
 mod repair;
 mod run;
 mod terminal;
@@ -47,6 +50,8 @@ enum Command {
     Check(Box<check::Check>),
     /// Mend a wrapper whose site has changed
     Repair(Box<repair::Repair>),
+    /// Try an XPath, a CSS selector or a dotted path on a page, and print it as a rule
+    Path(path::Path),
     /// Write a project as one .wrap file with the DTD inside
     Export(export::Export),
     /// Open the wizard, to click a wrapper together
@@ -57,6 +62,9 @@ fn main() -> ExitCode {
     let matches = Arguments::command().get_matches();
     let Arguments { command } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    // Without the watcher, an interrupted command only leaves a hidden file.
+    #[cfg(unix)]
+    let _ = interrupt::discard_drafts_on_signal();
     let result = match command {
         Command::Learn(learn) => {
             learn.execute(matches.subcommand().map_or(&matches, |(_, own)| own))
@@ -64,6 +72,7 @@ fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Check(check) => check.execute(),
         Command::Repair(repair) => repair.execute(),
+        Command::Path(path) => path.execute(),
         Command::Export(export) => export.execute(),
         Command::Wizard(wizard) => wizard.execute(),
     };

@@ -1,7 +1,9 @@
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use tempfile::{NamedTempFile, TempPath};
@@ -11,7 +13,21 @@ use crate::Error;
 pub(crate) const PREFIX: &str = ".wrapsmith-";
 
 /// A file that takes the place of another in one step, once it is complete. If dropped, it leaves no trace.
-pub struct Draft(NamedTempFile);
+pub struct Draft(NamedTempFile, Listing);
+
+/// Keeps a draft's path in [`listed`] for as long as the draft lives.
+struct Listing(PathBuf);
+
+impl Drop for Listing {
+    fn drop(&mut self) {
+        listed().remove(&self.0);
+    }
+}
+
+fn listed() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 impl Draft {
     /// An empty draft in the folder of `target`.
@@ -26,15 +42,30 @@ impl Draft {
                     old.permissions()
                 }),
         );
+        let mut drafts = listed();
         let created = builder.tempfile_in(folder_of(&behind_links(target)));
         // The error's own text names the temporary file, which the user never asked for.
         created
-            .map(Self)
+            .map(|file| {
+                let path = file.path().to_owned();
+                drafts.insert(path.clone());
+                Self(file, Listing(path))
+            })
             .map_err(|cause| match cause.kind() {
                 ErrorKind::NotFound => io::Error::new(ErrorKind::NotFound, "no such folder"),
                 kind => kind.into(),
             })
             .map_err(Error::writing(target))
+    }
+
+    /// For a process that is about to `end` without unwinding: removes all its drafts, and lets it start no other.
+    pub fn discard_all_then<T>(end: impl FnOnce() -> T) -> T {
+        let drafts = listed();
+        for path in drafts.iter() {
+            // It may have been committed just now.
+            let _ = fs::remove_file(path);
+        }
+        end()
     }
 
     pub(crate) fn of(target: &Path, bytes: &[u8]) -> Result<Self, Error> {
@@ -58,16 +89,19 @@ impl Draft {
 
     pub(crate) fn closed(self, target: &Path) -> Result<ClosedDraft, Error> {
         self.file().sync_all().map_err(Error::writing(target))?;
-        Ok(ClosedDraft(self.0.into_temp_path()))
+        Ok(ClosedDraft { file: self.0.into_temp_path(), _listing: self.1 })
     }
 }
 
 /// A draft that is safe on the disk and holds no file open, so that any number can wait for each other.
-pub(crate) struct ClosedDraft(TempPath);
+pub(crate) struct ClosedDraft {
+    file: TempPath,
+    _listing: Listing,
+}
 
 impl ClosedDraft {
     pub fn commit(self, path: &Path) -> Result<(), Error> {
-        self.0.persist(behind_links(path)).map_err(|failure| Error::writing(path)(failure.error))
+        self.file.persist(behind_links(path)).map_err(|failure| Error::writing(path)(failure.error))
     }
 }
 

@@ -9,6 +9,8 @@ use wrapsmith_page::PageError;
 use wrapsmith_schema::{EditError, FieldPath, SchemaError};
 use wrapsmith_script::{Diagnostic, ParamError};
 
+use crate::{NameError, TableError};
+
 /// Each message is complete in itself: it names the place and the cause.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -73,6 +75,14 @@ pub enum Error {
     NoLink,
     #[error("no rule tells this link from the others on the page; write `next` by hand")]
     NoNextRule,
+    #[error("{path}: {cause}")]
+    Table { path: PathBuf, cause: TableError },
+    #[error("{path}, line {line}: {cause}")]
+    Row { path: PathBuf, line: u64, cause: Box<Error> },
+    #[error(transparent)]
+    Name(#[from] NameError),
+    #[error("a record has no repeating field `{name}` to make rows of; it has {known}")]
+    Rows { name: String, known: String },
     #[error("no page was given, and the wrapper has no `start`")]
     NoStart,
     #[error("{0} holds no pages (files such as *.html)")]
@@ -105,7 +115,7 @@ impl Error {
         Self::Script(fault.message)
     }
 
-    pub(crate) fn in_script(source: &str, path: &Path) -> impl FnOnce(Diagnostic) -> Self {
+    pub fn in_script(source: &str, path: &Path) -> impl FnOnce(Diagnostic) -> Self {
         |fault| {
             let rendered = fault.render(source, &path.to_string_lossy());
             Self::Script(rendered.strip_prefix("error: ").unwrap_or(&rendered).into())

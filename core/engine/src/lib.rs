@@ -10,10 +10,12 @@ mod crawl;
 mod draft;
 mod error;
 mod extraction;
+mod job;
 mod profile;
 mod project;
 mod symptoms;
 mod text;
+mod trial;
 mod wrapper;
 
 pub use batch::{Batch, PageReport, Pages, Summary};
@@ -21,10 +23,12 @@ pub use crawl::Journal;
 pub use draft::Draft;
 pub use error::Error;
 pub use extraction::{Extraction, Finding};
+pub use job::{Commission, Job, NameError, OutputName, ParamTable, TableError, table_options};
 pub use project::{
     Examples, Lesson, OldRules, Preview, Project, Proposal, Repair, Sample, SitePreview,
 };
 pub use text::read_schema;
+pub use trial::{Trial, TrialResult};
 pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, Source};
 pub use wrapsmith_learn::{
@@ -32,4 +36,4 @@ pub use wrapsmith_learn::{
     Mark, MarkKind, Profile, Question, RecoveredBlock, RecoveredItems, Spot, Steps, Symptom,
     SymptomKind,
 };
-pub use wrapsmith_script::FollowId;
+pub use wrapsmith_script::{FollowId, Notation};

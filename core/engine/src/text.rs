@@ -1,8 +1,9 @@
-//! The text files that users save: DTDs, scripts and JSON.
+//! The text files that users save: DTDs, scripts, JSON and CSV.
 
 use std::path::Path;
 
-use encoding_rs::UTF_8;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use serde::de::DeserializeOwned;
 use wrapsmith_schema::Schema;
 
@@ -20,8 +21,20 @@ pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
 
 /// UTF-8, or what a byte order mark says.
 pub(crate) fn read_text(read: Reader, path: &Path) -> Result<String, Error> {
-    let bytes = read(path, MAX_BYTES)?;
-    let (text, _, malformed) = UTF_8.decode(&bytes);
+    decode(&read(path, MAX_BYTES)?, UTF_8, path)
+}
+
+/// Excel's plain CSV is in the system's code page. A few names are too little text to tell the rarer ones apart.
+pub(crate) fn read_spreadsheet_text(path: &Path) -> Result<String, Error> {
+    let bytes = read_bytes(path, MAX_BYTES)?;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    let is_western = detector.guess(None, Utf8Detection::Allow) == WINDOWS_1252;
+    decode(&bytes, if is_western { WINDOWS_1252 } else { UTF_8 }, path)
+}
+
+fn decode(bytes: &[u8], encoding: &'static Encoding, path: &Path) -> Result<String, Error> {
+    let (text, _, malformed) = encoding.decode(bytes);
     if text.contains('\0') {
         Err(Error::Binary(path.into()))
     } else if malformed {

@@ -31,6 +31,8 @@ pub enum FetchError {
     OutsideFolder,
     #[error("the page has no address for this link to be relative to; give one with --base")]
     NoBase,
+    #[error("this {kind} file is damaged: {cause}")]
+    Damaged { kind: &'static str, cause: String },
     #[error("larger than the limit of {} MiB", .0 >> 20)]
     TooLarge(usize),
     #[error("the transfer failed: {0}")]

@@ -7,7 +7,7 @@ use std::{
 use wrapsmith_page::Origin;
 
 use crate::{
-    FetchError, FetchOptions, Landing, Source, Target,
+    FetchError, FetchOptions, Landing, Source, Target, saved,
     web::{Arrival, Errand, Purpose, Web},
 };
 
@@ -15,10 +15,13 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Document {
     pub bytes: Vec<u8>,
-    /// The address is the one after redirects, with any credentials still in it.
+    /// The address is the one after redirects, with any credentials still in it. For a saved page it is the
+    /// base that the user gave, or else the one in its archive.
     pub origin: Origin,
     /// For [`Target::follow`].
     pub landing: Landing,
+    /// The whole MHTML file, if the page came out of one.
+    pub(crate) archive: Option<Vec<u8>>,
 }
 
 /// Cheap to make, and shared by the threads of one job, which wait their turn at each host. It remembers what each
@@ -57,10 +60,14 @@ impl Fetcher {
     /// Blocks while the host is busy or has asked for a pause, and between retries.
     pub fn get(&self, target: &Target) -> Result<Document, FetchError> {
         let limit = self.options().max_bytes;
-        let saved = |bytes| Document { bytes, origin: Origin::default(), landing: Landing::SAVED };
+        let saved = |bytes| {
+            let mut document = saved::unpack(bytes, limit)?;
+            document.origin.address = target.home.as_deref().cloned().or(document.origin.address);
+            Ok(document)
+        };
         match target.source() {
-            Source::File(path) => read_file(path, limit).map(saved),
-            Source::Stdin => read_up_to(io::stdin().lock(), 0, limit).map(saved),
+            Source::File(path) => read_file(path, limit).and_then(saved),
+            Source::Stdin => read_up_to(io::stdin().lock(), 0, limit).and_then(saved),
             Source::Address(address) => {
                 let errand = Errand {
                     purpose: Purpose::Page,
@@ -75,6 +82,7 @@ impl Fetcher {
                     bytes: reply.body,
                     landing: Landing::on_the_web(&address, reach),
                     origin: Origin { address: Some(address), charset },
+                    archive: None,
                 })
             }
         }

@@ -8,6 +8,7 @@ mod error;
 mod fetcher;
 mod hosts;
 mod options;
+mod saved;
 mod source;
 mod target;
 mod web;

@@ -96,12 +96,16 @@ fn file_within(folder: &Path, address: &Url) -> Result<PathBuf, FetchError> {
     if path.is_dir() {
         path.push("index.html");
     }
-    // Downloaders keep the query in the file's name.
-    let with_query = address.query().and_then(|query| {
+    // Downloaders keep the query in the file's name, and a saved site may have been packed since.
+    let queries =
+        address.query().map(|query| format!("?{query}")).into_iter().chain([String::new()]);
+    let mut endings =
+        queries.flat_map(|query| ["", ".html", ".gz"].map(|end| format!("{query}{end}")));
+    let found = endings.find_map(|ending| {
         let mut name = path.clone().into_os_string();
-        name.push(format!("?{query}"));
+        name.push(ending);
         Path::new(&name).canonicalize().ok()
     });
-    let file = within(with_query.map_or_else(|| path.canonicalize(), Ok)?)?;
+    let file = within(found.map_or_else(|| path.canonicalize(), Ok)?)?;
     if file.is_file() { Ok(file) } else { Err(FetchError::NoSuchFile) }
 }

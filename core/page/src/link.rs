@@ -38,9 +38,19 @@ impl Page {
         base.filter(is_web).or_else(|| self.address.clone())
     }
 
+    /// Whether `link` leads to a file that the browser saved beside the page, and so to nothing at the site.
+    fn is_saved_copy(&self, link: &str) -> bool {
+        let folder = link.strip_prefix("./").and_then(|path| path.split_once('/'));
+        folder.is_some_and(|(folder, _)| folder.ends_with("_files"))
+            && self.recorded_address().is_some()
+    }
+
     /// The link made absolute as a browser would, or as written if the page has no web address.
     pub fn resolve(&self, link: &str) -> String {
         let link = link.trim();
+        if self.is_saved_copy(link) {
+            return link.to_owned();
+        }
         let encoding = self.encoding;
         let encode_query: &dyn Fn(&str) -> Cow<[u8]> = &|query| encoding.encode(query).0;
         let options = Url::options().base_url(self.base()).encoding_override(Some(encode_query));

@@ -23,4 +23,4 @@ pub use names::is_name;
 pub use path::{FieldPath, InvalidPath};
 pub use schema::Schema;
 pub use validate::{Problem, Violation};
-pub use write::{Format, Layout, Output, Piece, Renderer};
+pub use write::{Column, Format, Layout, Output, Piece, Renderer, Table, TableOptions, ValueType};

@@ -6,6 +6,7 @@
 //! [`XPath`] and [`RuleBody`] are parts of that same evaluator, for trying one path or one rule.
 
 mod diagnostic;
+mod notation;
 mod program;
 mod rule;
 mod script;
@@ -14,6 +15,7 @@ mod trace;
 mod xpath;
 
 pub use diagnostic::{Diagnostic, Span};
+pub use notation::Notation;
 pub use program::{
     Errand, ErrandKind, Gaps, Next, Outcome, Problem, Program, Request, Taken, Visit,
 };

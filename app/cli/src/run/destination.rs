@@ -1,54 +1,44 @@
-//! Where a run's output goes, and in which format.
+//! Where a run's output goes.
 
 use std::{
-    fs::File,
+    collections::{HashMap, HashSet},
+    fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use wrapsmith_engine::{Draft, Error};
-use wrapsmith_schema::Format;
 
 use crate::Failure;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum FormatName {
-    Xml,
-    Json,
-    Jsonl,
-}
-
-/// The format that was named, or else that of the output's extension, or else XML.
-pub fn format(named: Option<FormatName>, output: Option<&Path>) -> Result<Format, Failure> {
-    let extension =
-        output.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
-    match (named, extension.as_str()) {
-        (Some(FormatName::Json), _) | (None, "json") => Ok(Format::Json),
-        (Some(FormatName::Jsonl), _) | (None, "jsonl" | "ndjson") => Ok(Format::JsonLines),
-        (None, "csv" | "tsv" | "xlsx" | "xls" | "ods") => Err(Failure::Usage(format!(
-            "cannot write .{extension} files; the formats are xml, json and jsonl"
-        ))),
-        (Some(FormatName::Xml) | None, _) => Ok(Format::Xml),
-    }
-}
-
-pub fn check_not_an_input(
-    output: &Path,
-    mut inputs: impl Iterator<Item = impl AsRef<Path>>,
+pub fn check_not_inputs<'p>(
+    outputs: impl IntoIterator<Item = &'p PathBuf>,
+    inputs: impl Iterator<Item = impl AsRef<Path>>,
 ) -> Result<(), Failure> {
-    let Ok(real) = output.canonicalize() else { return Ok(()) };
+    let existing: HashMap<_, _> = outputs
+        .into_iter()
+        .filter_map(|output| Some((output.canonicalize().ok()?, output)))
+        .collect();
     // Comparing names first spares a look at the disk for each of many pages.
-    let is_output = |input: &Path| {
-        [real.file_name(), output.file_name()].contains(&input.file_name())
-            && input.canonicalize().is_ok_and(|input| input == real)
-    };
-    if inputs.any(|input| is_output(input.as_ref())) {
-        return Err(Failure::Usage(format!(
+    let names: HashSet<_> =
+        existing.iter().flat_map(|(real, output)| [real.file_name(), output.file_name()]).collect();
+    let mut suspects = inputs.filter(|input| names.contains(&input.as_ref().file_name()));
+    match suspects.find_map(|input| existing.get(&input.as_ref().canonicalize().ok()?)) {
+        Some(output) => Err(Failure::Usage(format!(
             "{} is an input, and the output would overwrite it",
             output.display()
-        )));
+        ))),
+        None => Ok(()),
     }
-    Ok(())
+}
+
+pub fn make_folder_for(file: &Path) -> Result<(), Error> {
+    let folder = file.with_file_name("");
+    fs::create_dir_all(&folder).map_err(|cause| Error::Write { path: folder, cause })
+}
+
+pub fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| !found.is_file())
 }
 
 pub enum Destination {
@@ -64,13 +54,11 @@ pub enum Destination {
 impl Destination {
     pub fn open(path: Option<&Path>) -> Result<Self, Error> {
         match path {
-            Some(path) if path.metadata().is_ok_and(|found| !found.is_file()) => File::create(path)
+            Some(path) if is_stream(path) => File::create(path)
                 .map(Self::Stream)
                 .map_err(|cause| Error::Write { path: path.into(), cause }),
-            Some(path) if path != "-" => {
-                Ok(Self::File { draft: Draft::beside(path)?, path: path.into() })
-            }
-            _ => Ok(Self::Stdout),
+            Some(path) => Ok(Self::File { draft: Draft::beside(path)?, path: path.into() }),
+            None => Ok(Self::Stdout),
         }
     }
 

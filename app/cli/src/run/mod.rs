@@ -1,17 +1,24 @@
 pub mod destination;
 mod navigating;
+mod outputs;
 mod repairing;
+mod writing;
 
 use std::{
     io::{self, BufWriter, ErrorKind, IsTerminal, Write},
     path::PathBuf,
+    sync::OnceLock,
 };
 
-use destination::{Destination, FormatName, check_not_an_input};
+use destination::{Destination, check_not_inputs, make_folder_for};
 use indicatif::{ProgressBar, ProgressStyle};
 use navigating::Navigating;
-use wrapsmith_engine::{Batch, Error, Journal, PageReport, Pages, Source, Summary, Wrapper};
+use wrapsmith_engine::{
+    Batch, Commission, Error, Job, Journal, OutputName, PageReport, ParamTable, Source, Summary,
+    Wrapper,
+};
 use wrapsmith_page::Url;
+use writing::Writing;
 
 use crate::{
     Failure, Status,
@@ -28,15 +35,14 @@ pub struct Run {
     /// Files, folders, addresses, or - for standard input [default: the wrapper's `start`]
     #[arg(value_name = "PAGE|DIR|URL|-", value_parser = values::source())]
     pages: Vec<Source>,
-    /// The output's format [default: by the output's extension, or else xml]
-    #[arg(short, long, ignore_case = true)]
-    format: Option<FormatName>,
-    /// Write to NAME.EXT; with status 3 or 4, leave it alone and write NAME.partial.EXT
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    writing: Writing,
     /// Set one of the wrapper's parameters; may repeat
     #[arg(short, long = "param", value_name = "NAME=VALUE", value_parser = values::parameter)]
     params: Vec<(String, String)>,
+    /// Run once for each row of a CSV file whose heading names parameters
+    #[arg(long = "params", value_name = "FILE.csv")]
+    param_file: Option<PathBuf>,
     /// The address that saved pages came from, to make their links absolute
     #[arg(long, value_name = "URL", value_parser = values::web_address)]
     base: Option<Url>,
@@ -51,55 +57,91 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<Status, Failure> {
-        let format = destination::format(self.format, self.output.as_deref())?;
-        let from_stdin = self.pages.iter().filter(|&page| *page == Source::Stdin).count();
-        if self.repair && from_stdin > 0 {
+        let (format, output) = (self.writing.format()?, self.writing.name()?);
+        let readings = self.pages.iter().filter(|&page| *page == Source::Stdin).count();
+        if self.repair && readings > 0 {
             return Err(Failure::Usage(
                 "--repair reads a page again, which standard input (-) does not allow".into(),
             ));
         }
-        if from_stdin > 1 {
+        if readings > usize::from(self.param_file.is_none()) {
             return Err(Failure::Usage("standard input (-) can be read only once".into()));
         }
         let fetcher = self.fetching.fetcher()?;
         let wrapper = Wrapper::open(&self.wrapper)?;
         note_unchecked(&wrapper);
-        let params = self.params.into_iter().collect();
-        let pages = Pages::list(if self.pages.is_empty() {
-            vec![wrapper.start(&params)?]
-        } else {
-            self.pages
-        })?;
-        if let Some(output) = &self.output {
-            check_not_an_input(output, wrapper.files())?;
-            check_not_an_input(output, pages.sources.iter().filter_map(Source::as_file))?;
+        let params = self.params.iter().cloned().collect();
+        let (rows, table) = (self.param_table(&wrapper)?, self.writing.table(&wrapper)?);
+        let commission = Commission {
+            pages: &self.pages,
+            params: &params,
+            table: rows.as_ref(),
+            output: output.as_ref(),
+        };
+        let jobs = commission.jobs(&wrapper)?;
+        self.check_inputs(&wrapper, &jobs)?;
+        if output.as_ref().is_some_and(OutputName::names_folders) {
+            jobs.iter().filter_map(|job| job.output.as_deref()).try_for_each(make_folder_for)?;
         }
-        if let Some(first) = pages.skipped.first() {
-            let count = counted(pages.skipped.len(), "file");
+        let journal = self.navigating.journal(&wrapper, &jobs, output.as_ref(), &self.fetching)?;
+        // A repair is made once, and serves the outputs after it.
+        let (mended, at_once) =
+            (OnceLock::new(), if self.repair { 1 } else { fetcher.options().per_host.get() });
+        let status = outputs::each(&jobs, at_once, |job| {
+            let destination = Destination::open(job.output.as_deref())?;
+            if let (Some(journal), Destination::File { draft, .. }) = (&journal, &destination) {
+                journal.note_draft(draft)?;
+            }
+            let batch = Batch {
+                wrapper: &wrapper,
+                fetcher: &fetcher,
+                pages: &job.pages,
+                params: &params,
+                base: self.base.as_ref(),
+                format,
+                table: &table,
+                max_pages: self.navigating.max_pages,
+                journal: journal.as_ref(),
+            };
+            if self.repair {
+                repairing::write_or_repair(&batch, &self.wrapper, destination, &mended)
+            } else {
+                write(&batch, destination, jobs.len() == 1)
+            }
+        })?;
+        journal.map_or(Ok(()), Journal::remove)?;
+        Ok(status)
+    }
+
+    fn param_table(&self, wrapper: &Wrapper) -> Result<Option<ParamTable>, Failure> {
+        let Some(file) = &self.param_file else { return Ok(None) };
+        let (table, file) = (wrapper.read_params(file)?, file.display());
+        if let Some((name, _)) = self.params.iter().find(|(name, _)| table.columns.contains(name)) {
+            return Err(Failure::Usage(format!("`{name}` is set both by --param and by {file}")));
+        }
+        if !table.ignored.is_empty() {
+            tell(format_args!(
+                "note: these columns of {file} are no parameters: {}",
+                table.ignored.join(", ")
+            ));
+        }
+        Ok(Some(table))
+    }
+
+    fn check_inputs(&self, wrapper: &Wrapper, jobs: &[Job]) -> Result<(), Failure> {
+        let pages = jobs.iter().flat_map(|job| &job.pages.sources).filter_map(Source::as_file);
+        let others: Vec<_> = wrapper.files().chain(self.param_file.clone()).collect();
+        let outputs = jobs.iter().filter_map(|job| job.output.as_ref());
+        check_not_inputs(outputs, pages.chain(others.iter().map(PathBuf::as_path)))?;
+        let skipped: Vec<_> = jobs.iter().flat_map(|job| &job.pages.skipped).collect();
+        if let Some(first) = skipped.first() {
+            let count = counted(skipped.len(), "file");
             tell(format_args!(
                 "note: skipped {count} without a page's extension, such as {}",
                 first.display()
             ));
         }
-        let destination = Destination::open(self.output.as_deref())?;
-        let journal = self.navigating.journal(&wrapper, &pages, &destination, &self.fetching)?;
-        let batch = Batch {
-            wrapper: &wrapper,
-            fetcher: &fetcher,
-            pages: &pages,
-            params: &params,
-            base: self.base.as_ref(),
-            format,
-            max_pages: self.navigating.max_pages,
-            journal: journal.as_ref(),
-        };
-        let status = if self.repair {
-            repairing::write_or_repair(&batch, &self.wrapper, destination)?
-        } else {
-            write(&batch, destination)?
-        };
-        journal.map_or(Ok(()), Journal::remove)?;
-        Ok(status)
+        Ok(())
     }
 }
 
@@ -114,8 +156,8 @@ struct Ending {
     is_cut_short: bool,
 }
 
-fn write(batch: &Batch, destination: Destination) -> Result<Status, Failure> {
-    let ending = extract(batch, destination.writer(), &destination)?;
+fn write(batch: &Batch, destination: Destination, shows_progress: bool) -> Result<Status, Failure> {
+    let ending = extract(batch, destination.writer(), &destination, shows_progress)?;
     if ending.is_cut_short { Ok(ending.status) } else { conclude(ending.status, destination) }
 }
 
@@ -130,9 +172,11 @@ fn extract(
     batch: &Batch,
     writer: impl Write,
     destination: &Destination,
+    shows_progress: bool,
 ) -> Result<Ending, Failure> {
     let pages = (!batch.wrapper.navigates()).then_some(batch.pages.sources.len());
-    let progress = progress_bar(pages, destination);
+    let progress =
+        if shows_progress { progress_bar(pages, destination) } else { ProgressBar::hidden() };
     let (mut status, mut unfit, mut some_fit) = (Status::Done, Vec::new(), false);
     let result = batch.run(BufWriter::with_capacity(1 << 16, writer), |page, report| {
         match report {

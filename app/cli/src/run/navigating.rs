@@ -1,10 +1,10 @@
 //! The flags for a run that goes from page to page.
 
-use std::num::NonZeroUsize;
+use std::{num::NonZeroUsize, path::PathBuf};
 
-use wrapsmith_engine::{Error, Journal, Pages, Source, Wrapper};
+use wrapsmith_engine::{Error, Job, Journal, OutputName, Source, Wrapper};
 
-use super::destination::Destination;
+use super::destination::is_stream;
 use crate::{
     fetching::Fetching,
     terminal::{counted, tell},
@@ -21,21 +21,27 @@ pub struct Navigating {
 }
 
 impl Navigating {
-    /// A run keeps one if it writes a file and may fetch several pages.
+    /// A run keeps one, for all its outputs, if it writes files and may fetch several pages.
     pub fn journal(
         &self,
         wrapper: &Wrapper,
-        pages: &Pages,
-        destination: &Destination,
+        jobs: &[Job],
+        output: Option<&OutputName>,
         fetching: &Fetching,
     ) -> Result<Option<Journal>, Error> {
-        let fetched = pages.sources.iter().filter(|page| matches!(page, Source::Address(_)));
-        let Destination::File { path, draft } = destination else { return Ok(None) };
+        let fetched = jobs
+            .iter()
+            .flat_map(|job| &job.pages.sources)
+            .filter(|page| matches!(page, Source::Address(_)));
+        // A missing folder is reported with the output's name.
+        let is_file = |path: &PathBuf| !is_stream(path) && path.with_file_name(".").is_dir();
+        let Some(path) = output.map(OutputName::stand_in).filter(is_file) else {
+            return Ok(None);
+        };
         if !wrapper.navigates() && fetched.count() < 2 {
             return Ok(None);
         }
-        let journal = Journal::open(path, wrapper, &fetching.circumstances(), !self.fresh)?;
-        journal.iter().try_for_each(|journal| journal.note_draft(draft))?;
+        let journal = Journal::open(&path, wrapper, &fetching.circumstances(), !self.fresh)?;
         if let Some(finished @ 1..) = journal.as_ref().map(Journal::finished_pages) {
             let finished = counted(finished, "page");
             tell(format_args!(

@@ -3,9 +3,10 @@
 use std::{
     io::{self, ErrorKind, Seek},
     path::Path,
+    sync::OnceLock,
 };
 
-use wrapsmith_engine::{Batch, Error, OldRules, Project, Repair};
+use wrapsmith_engine::{Batch, Error, OldRules, Project, Repair, Wrapper};
 
 use super::{Ending, conclude, destination::Destination, extract, write};
 use crate::{Failure, Status, repair, terminal::tell};
@@ -14,17 +15,25 @@ pub fn write_or_repair(
     batch: &Batch,
     wrapper: &Path,
     destination: Destination,
+    mended: &OnceLock<Wrapper>,
 ) -> Result<Status, Failure> {
+    let write_with = |wrapper, destination| {
+        write(&Batch { wrapper, journal: None, ..*batch }, destination, true)
+    };
+    if let Some(mended) = mended.get() {
+        return write_with(mended, destination);
+    }
     // Records that went out could not be taken back, so they wait until it is known which wrapper's are wanted.
     let mut held = tempfile::tempfile().map_err(Error::Output)?;
-    let ending = extract(batch, &held, &destination)?;
+    let ending = extract(batch, &held, &destination, true)?;
     if let Some(repair) = sure_repair(batch, wrapper, &ending) {
         let folder = repair.save_beside(wrapper)?;
         tell(format_args!(
             "going on with the mended wrapper, which is in {} for review",
             folder.display()
         ));
-        return write(&Batch { wrapper: &repair.wrapper()?, journal: None, ..*batch }, destination);
+        let wrapper = repair.wrapper()?;
+        return write_with(mended.get_or_init(|| wrapper), destination);
     }
     match held.rewind().and_then(|()| io::copy(&mut held, &mut destination.writer())) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::Output(error).into()),

@@ -158,7 +158,7 @@ fn browse(context: Context, action: FileAction, typed: PathBuf) -> Receiver<Brow
         let opened = Instant::now();
         let chosen = match action {
             FileAction::OpenPage => dialog
-                .add_filter("Pages", &["html", "htm", "xhtml"])
+                .add_filter("Pages", &["html", "htm", "xhtml", "mhtml", "mht", "gz"])
                 .add_filter("All files", &["*"])
                 .pick_file(),
             FileAction::OpenProject => dialog.pick_folder(),

@@ -5,9 +5,12 @@ mod pages;
 use std::{collections::HashSet, io::Write, num::NonZeroUsize};
 
 pub use pages::Pages;
+pub(crate) use pages::page_stem;
 use wrapsmith_fetch::{Fetcher, Source};
 use wrapsmith_page::Url;
-use wrapsmith_schema::{Format, Layout, Output, Piece, Renderer, Violation};
+use wrapsmith_schema::{
+    FieldPath, Format, Layout, Output, Piece, Renderer, TableOptions, Violation,
+};
 use wrapsmith_script::Params;
 
 use crate::{
@@ -20,10 +23,12 @@ pub struct Batch<'a> {
     pub wrapper: &'a Wrapper,
     pub fetcher: &'a Fetcher,
     pub pages: &'a Pages,
+    /// Unless the pages have their own.
     pub params: &'a Params,
     /// The address of pages that come from a file or from standard input.
     pub base: Option<&'a Url>,
     pub format: Format,
+    pub table: &'a TableOptions,
     /// The most pages that `next` reads of one list.
     pub max_pages: Option<NonZeroUsize>,
     pub journal: Option<&'a Journal>,
@@ -80,18 +85,23 @@ impl Batch<'_> {
     ) -> Result<Summary, Error> {
         let Self { wrapper, fetcher, params, base, max_pages, journal, .. } = *self;
         let Wrapper { schema, program, .. } = wrapper;
-        program.check_params(params)?;
+        let own_params = &self.pages.own_params;
+        program.check_params(own_params.first().map_or(params, |own| own))?;
         let renderer =
-            Renderer { schema: schema.clone(), format: self.format, layout: self.layout() };
-        let checker =
-            Checker::new(schema, program, params).with_profile(wrapper.profile().is_some());
-        let prepare = |Gathered { outcome, symptoms, unread, pages }| {
+            Renderer::new(schema, self.format, self.layout()).with_table(self.table.clone());
+        let checker_for = |params| {
+            Checker::new(schema, program, params).with_profile(wrapper.profile().is_some())
+        };
+        let common_checker = checker_for(params);
+        let prepare = |start: usize, Gathered { outcome, symptoms, unread, pages }| {
+            let own_checker = own_params.get(start).map(|own| checker_for(own));
+            let checker = own_checker.as_ref().unwrap_or(&common_checker);
             let mut extraction = outcome.map(|mut outcome| {
                 program.finish(&mut outcome);
                 checker.judge(outcome, symptoms)
             });
             let piece = extraction.as_mut().filter(|_| !program.has_key()).map(|extraction| {
-                let piece = renderer.render(&extraction.root);
+                let piece = render(&renderer, extraction);
                 extraction.root.content = Vec::new();
                 piece
             });
@@ -109,7 +119,8 @@ impl Batch<'_> {
             listed: Some(0),
         };
         let joins_lists = self.joins_lists();
-        let crawl = Crawl { wrapper, fetcher, params, base, max_pages, journal, joins_lists };
+        let crawl =
+            Crawl { wrapper, fetcher, params, own_params, base, max_pages, journal, joins_lists };
         let findings = crawl.run(&self.pages.sources, prepare, |delivery| match delivery {
             Delivery::Page(source, done) => sink.take(&source, done),
             Delivery::EndOfList(start) => {
@@ -139,12 +150,14 @@ impl Batch<'_> {
     /// Pages share one root only where that loses nothing and still follows the DTD.
     fn layout(&self) -> Layout {
         let Wrapper { schema, script, .. } = self.wrapper;
+        let is_per_row = |field: &FieldPath| {
+            !self.pages.own_params.is_empty()
+                && script.rule(field).is_some_and(|rule| rule.contains('$'))
+        };
         let root_varies = || {
-            schema
-                .root()
-                .children()
-                .iter()
-                .any(|field| field.is_attribute() && script.reads_page(&field.path))
+            schema.root().children().iter().any(|field| {
+                field.is_attribute() && (script.reads_page(&field.path) || is_per_row(&field.path))
+            })
         };
         if !self.pages.is_several || (schema.root_is_a_list() && !root_varies()) {
             Layout::OneRoot
@@ -161,7 +174,7 @@ impl<W: Write, R: FnMut(&Source, PageReport)> Sink<'_, W, R> {
         if let Some(mut extraction) = extraction {
             let piece = piece.unwrap_or_else(|| {
                 extraction.drop_repeats(&self.wrapper.program, &mut self.keys);
-                self.renderer.render(&extraction.root)
+                render(self.renderer, &extraction)
             });
             self.output.push(piece).map_err(Error::Output)?;
             let Extraction { records, mut findings, ids, .. } = extraction;
@@ -192,6 +205,12 @@ impl<W: Write, R: FnMut(&Source, PageReport)> Sink<'_, W, R> {
             if findings.is_empty() { PageReport::Fits } else { PageReport::DoesNotFit(findings) };
         (self.report)(source, report);
     }
+}
+
+/// What a filter could not read must not pass for its result, as an ambiguous `1.299` would in a cell.
+fn render(renderer: &Renderer, Extraction { root, findings, .. }: &Extraction) -> Piece {
+    let problems = findings.iter().filter(|finding| matches!(finding, Finding::Problem(_)));
+    renderer.render_with_untyped(root, problems.map(Finding::field))
 }
 
 /// The IDs of a page that earlier pages have `taken`. The root is written once, so its own ID clashes with nothing.

@@ -2,14 +2,16 @@ use std::{
     collections::HashSet,
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use wrapsmith_fetch::Source;
+use wrapsmith_script::Params;
 
 use crate::Error;
 
-const PAGE_EXTENSIONS: [&str; 9] =
-    ["html", "htm", "xhtml", "shtml", "php", "asp", "aspx", "jsp", "cfm"];
+const PAGE_EXTENSIONS: [&str; 11] =
+    ["html", "htm", "xhtml", "shtml", "php", "asp", "aspx", "jsp", "cfm", "mhtml", "mht"];
 
 /// The pages of a run, in order.
 #[derive(Debug, Default)]
@@ -20,6 +22,8 @@ pub struct Pages {
     /// Whether several pages were asked for. A folder always counts as several, so that the output has the same
     /// shape however many it holds today.
     pub(crate) is_several: bool,
+    /// In a run for each row of a table, all the parameters of each source. Otherwise empty.
+    pub(crate) own_params: Vec<Arc<Params>>,
 }
 
 impl Pages {
@@ -40,6 +44,13 @@ impl Pages {
             }
         }
         Ok(pages)
+    }
+
+    pub(crate) fn append(&mut self, mut pages: Self, params: Params) {
+        self.is_several |= pages.is_several || !self.sources.is_empty();
+        self.sources.append(&mut pages.sources);
+        self.skipped.append(&mut pages.skipped);
+        self.own_params.resize(self.sources.len(), params.into());
     }
 
     fn add_folder(&mut self, folder: &Path) -> Result<(), Error> {
@@ -69,7 +80,8 @@ impl Pages {
 }
 
 /// The name without its extension, if that is a page's. Downloaders keep the query, as in `list.php?page=2`.
-fn page_stem(name: &str) -> Option<&str> {
+pub(crate) fn page_stem(name: &str) -> Option<&str> {
+    let name = name.strip_suffix(".gz").or(name.strip_suffix(".GZ")).unwrap_or(name);
     [name, name.split('?').next()?].into_iter().find_map(|name| {
         let (stem, extension) = name.rsplit_once('.')?;
         PAGE_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension)).then_some(stem)

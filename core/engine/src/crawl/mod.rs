@@ -50,6 +50,8 @@ pub(crate) struct Crawl<'a> {
     pub wrapper: &'a Wrapper,
     pub fetcher: &'a Fetcher,
     pub params: &'a Params,
+    /// For each start, in the place of `params`; or empty.
+    pub own_params: &'a [Arc<Params>],
     /// The address of pages that come from a file or from standard input.
     pub base: Option<&'a Url>,
     /// Of each list.
@@ -90,20 +92,27 @@ struct Scheduler<'s, 'scope, 'env> {
 }
 
 impl Crawl<'_> {
-    /// Hands each page to `prepare`, on any thread, and the results to `take` in order, on this one.
+    /// Hands each page to `prepare` with the index of its start, on any thread, and the results to `take` in order,
+    /// on this one.
     /// Returns what is wrong with the run as a whole.
     pub fn run<T: Send>(
         &self,
         starts: &[Source],
-        prepare: impl Fn(Gathered) -> T + Sync,
+        prepare: impl Fn(usize, Gathered) -> T + Sync,
         mut take: impl FnMut(Delivery<T>) -> Result<(), Error>,
     ) -> Result<Vec<Finding>, Error> {
         let (errands, per_host) =
             (self.wrapper.program.errands(), self.fetcher.options().per_host.get());
         let (params, prepare) = (Arc::new(self.wrapper.with_defaults(self.params)), &prepare);
-        let order = |source: &Source| {
+        let order = |index: usize, source: &Source| {
+            let own = self.own_params.get(index).map(|own| self.wrapper.with_defaults(own).into());
             let target = Target::named(source.clone(), self.base);
-            Order { target, wrapper: 0, params: params.clone(), visit: Visit::default() }
+            Order {
+                target,
+                wrapper: 0,
+                params: own.unwrap_or_else(|| params.clone()),
+                visit: Visit::default(),
+            }
         };
         thread::scope(|scope| {
             let (pool, recent) = (Pool::new(scope, per_host), RefCell::default());
@@ -120,8 +129,9 @@ impl Crawl<'_> {
                 all_read: Cell::new(true),
                 doubts: RefCell::default(),
             };
-            let lists = starts.iter().map(|source| {
-                let pages = scheduler.deliveries(order(source), prepare);
+            let lists = starts.iter().enumerate().map(|(index, source)| {
+                let pages =
+                    scheduler.deliveries(order(index, source), move |page| prepare(index, page));
                 pages.chain(stream::once(async { Delivery::EndOfList(source.clone()) }))
             });
             let ahead = (LISTS_AHEAD * pool::cores()).max(2 * per_host);
@@ -164,7 +174,7 @@ impl<'s, 'env> Scheduler<'s, '_, 'env> {
     fn deliveries<T: Send + 'env>(
         &'s self,
         order: Order,
-        prepare: &'env (impl Fn(Gathered) -> T + Sync),
+        prepare: impl Fn(Gathered) -> T + Copy + Send + 'env,
     ) -> LocalBoxStream<'s, Delivery<T>> {
         let (crawl, start) = (self.crawl, order.target.source().clone());
         if !crawl.wrapper.navigates() {

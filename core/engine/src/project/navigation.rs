@@ -121,6 +121,7 @@ impl Project {
             wrapper,
             fetcher,
             params,
+            own_params: &[],
             base: None,
             max_pages,
             journal: None,
@@ -129,7 +130,7 @@ impl Project {
         let mut list = None;
         let findings = crawl.run(
             &[start],
-            |list| list,
+            |_, list| list,
             |delivery| {
                 if let Delivery::Page(_, pages) = delivery {
                     list = Some(pages);

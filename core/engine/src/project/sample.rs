@@ -1,12 +1,11 @@
 use std::sync::Arc;
 
-use wrapsmith_fetch::{Assets, Fetcher, Source, Target, without_secrets};
+use wrapsmith_fetch::{Assets, Document, Fetcher, Source, Target, without_secrets};
 use wrapsmith_learn::{Mark, MarkKind};
 use wrapsmith_page::{Origin, Page, Url};
-
 use wrapsmith_script::FollowId;
 
-use crate::Error;
+use crate::{Error, batch::page_stem};
 
 /// A page that the wrapper is taught on, with the author's marks. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -51,13 +50,10 @@ impl Sample {
         base: Option<&Url>,
     ) -> Result<Self, Error> {
         let source = target.source();
-        let document = fetcher.get(target).map_err(Error::fetching(source))?;
-        let address = document.origin.address.as_ref().or(base).map(without_secrets);
-        let origin = Origin { address, charset: document.origin.charset.clone() };
-        let page = Page::parse(&document.bytes, &origin).map_err(Error::parsing(source))?;
+        let (document, origin, page) = read(fetcher, target, base)?;
         Ok(Self {
             name: name_for(source),
-            assets: fetcher.gather_assets(source, &document.origin, &page).into(),
+            assets: fetcher.gather_assets(source, &document, &page).into(),
             bytes: document.bytes.into(),
             origin,
             page: page.into(),
@@ -71,6 +67,12 @@ impl Sample {
                 None
             },
         })
+    }
+
+    /// The page as a sample would have it, without the wait for its stylesheets and pictures.
+    pub fn page_alone(source: &Source, base: Option<&Url>) -> Result<Page, Error> {
+        read(&Fetcher::browsing(), &Target::named(source.clone(), base), base)
+            .map(|(.., page)| page)
     }
 
     /// Unique within a project, and the stem of the sample's files there.
@@ -108,10 +110,26 @@ impl Sample {
     }
 }
 
+fn read(
+    fetcher: &Fetcher,
+    target: &Target,
+    base: Option<&Url>,
+) -> Result<(Document, Origin, Page), Error> {
+    let source = target.source();
+    let document = fetcher.get(target).map_err(Error::fetching(source))?;
+    let address = document.origin.address.as_ref().or(base).map(without_secrets);
+    let origin = Origin { address, charset: document.origin.charset.clone() };
+    let page = Page::parse(&document.bytes, &origin).map_err(Error::parsing(source))?;
+    Ok((document, origin, page))
+}
+
 /// A few words from the end of the page's address or file name, safe as a file's name on any system.
 fn name_for(source: &Source) -> String {
     let text = match source {
-        Source::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        Source::File(path) => {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            page_stem(&name).unwrap_or(&name).into()
+        }
         Source::Address(address) => {
             let last_step = address.path().rsplit('/').find(|step| !step.is_empty());
             let stem = last_step.and_then(|step| step.split('.').next());

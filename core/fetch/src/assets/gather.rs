@@ -7,13 +7,13 @@ use std::{
 use encoding_rs::UTF_8;
 use rayon::prelude::*;
 use url::Url;
-use wrapsmith_page::{Node, Origin, Page};
+use wrapsmith_page::{Node, Page};
 
 use super::{
     Assets, css,
     place::{Loaded, Place},
 };
-use crate::{Fetcher, Source};
+use crate::{Document, Fetcher, Source};
 
 const MAX_FILES: usize = 500;
 const MAX_TOTAL_BYTES: usize = 50 << 20;
@@ -22,12 +22,14 @@ const FILE_TIME: Duration = Duration::from_secs(5);
 const AT_ONCE: usize = 12;
 
 impl Fetcher {
-    /// Gathers the assets of the `page` that came from `source` with this `origin`.
+    /// Gathers the assets of the `page` that came from `source` as this `document`.
     ///
-    /// Only a page opened by its address reaches the network, and a saved page reaches nothing outside its own folder.
+    /// Only a page opened by its address reaches the network, and a saved page reaches nothing outside its own folder
+    /// or archive.
     /// What cannot be had within the limits of number, size and time is left out; stylesheets come first.
-    pub fn gather_assets(&self, source: &Source, origin: &Origin, page: &Page) -> Assets {
-        let place = match (source, &origin.address) {
+    pub fn gather_assets(&self, source: &Source, document: &Document, page: &Page) -> Assets {
+        let place = match (source, &document.origin.address) {
+            _ if let Some(archive) = &document.archive => Place::in_archive(archive, page),
             (Source::Address(_), Some(address)) => Place::on_the_web(&self.web, address, page),
             (Source::File(file), _) => Place::beside(file),
             _ => None,
@@ -153,7 +155,7 @@ impl Gathering<'_> {
     /// Whether `address` is to be loaded now. It is then noted as tried.
     fn claim(&mut self, address: &Url) -> bool {
         let is_due = self.loaded.len() < MAX_FILES
-            && self.place.admits_scheme(address)
+            && self.place.may_hold(address)
             && !self.loaded.contains_key(address);
         if is_due {
             self.loaded.insert(address.clone(), None);

@@ -10,7 +10,7 @@ fn gather(source: impl AsRef<std::ffi::OsStr>) -> Assets {
     let document = fetcher.fetch(&source).unwrap();
     fetcher.gather_assets(
         &source,
-        &document.origin,
+        &document,
         &Page::parse(&document.bytes, &document.origin).unwrap(),
     )
 }

@@ -4,6 +4,7 @@ mod links;
 mod pages;
 mod politeness;
 mod retries;
+mod saved;
 mod server;
 
 use std::{

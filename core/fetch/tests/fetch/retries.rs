@@ -1,20 +1,11 @@
 use std::{
-    io::Write,
     thread,
     time::{Duration, Instant},
 };
 
-use flate2::{Compression, write::GzEncoder};
-
-use crate::server::{Answer, Server, answer, fetcher};
+use crate::server::{Answer, Server, answer, fetcher, gzip};
 
 const PAGE: &str = "<html><p>The whole page</p></html>";
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut zipper = GzEncoder::new(Vec::new(), Compression::fast());
-    zipper.write_all(bytes).unwrap();
-    zipper.finish().unwrap()
-}
 
 fn fault(name: &str) -> Answer {
     let cut = b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n<html><p>The".to_vec();

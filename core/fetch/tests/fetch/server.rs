@@ -3,6 +3,9 @@
 #[path = "../../../../tests/src/server.rs"]
 mod shared;
 
+use std::io::Write;
+
+use flate2::{Compression, write::GzEncoder};
 pub use shared::*;
 use wrapsmith_fetch::{FetchOptions, Fetcher, Source};
 
@@ -25,4 +28,10 @@ pub fn fetcher(change: impl FnOnce(&mut FetchOptions)) -> Fetcher {
     let mut options = FetchOptions { obey_robots: false, ..FetchOptions::default() };
     change(&mut options);
     Fetcher::new(options).unwrap()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut zipper = GzEncoder::new(Vec::new(), Compression::fast());
+    zipper.write_all(bytes).unwrap();
+    zipper.finish().unwrap()
 }

@@ -50,3 +50,12 @@ fn a_picture_is_its_real_address_not_the_placeholder() {
         assert_eq!(picture.region().value(), "https://shop.example/mug.jpg");
     }
 }
+
+#[test]
+fn a_browsers_copy_of_a_picture_has_no_address_at_the_site() {
+    let page =
+        wrapsmith_page::Page::from_html("<!-- saved from url=(0022)https://guide.example/ -->")
+            .unwrap();
+    assert_eq!(page.resolve("./Guide_files/a.png"), "./Guide_files/a.png");
+    assert_eq!(page.resolve("./a.png"), "https://guide.example/a.png");
+}

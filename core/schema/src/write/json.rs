@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The key that tells records apart where the DTD lets several elements alternate, as in `(book | film)*`.
-const KIND_KEY: &str = "#element";
+pub(super) const KIND_KEY: &str = "#element";
 
 pub(super) fn array_piece(schema: &Schema, root: &Element) -> Piece {
     let shared = shared_entries(schema, root);
@@ -16,7 +16,7 @@ pub(super) fn array_piece(schema: &Schema, root: &Element) -> Piece {
     let array = serde_json::to_vec_pretty(&records).expect(IN_MEMORY);
     let body =
         array.strip_prefix(b"[").and_then(|items| items.strip_suffix(b"\n]")).unwrap_or_default();
-    Piece { opening: b"[".into(), body: body.into(), closing: b"]\n".into() }
+    Piece { opening: b"[".into(), body: body.into(), closing: b"]\n".into(), ..Piece::default() }
 }
 
 pub(super) fn lines_piece(schema: &Schema, root: &Element) -> Piece {
@@ -43,14 +43,14 @@ fn shared_entries<'a>(schema: &'a Schema, root: &'a Element) -> Vec<Entry<'a>> {
 
 type Entry<'a> = (&'a str, Value<'a>);
 
-enum Value<'a> {
+pub(super) enum Value<'a> {
     Text(&'a str),
     Element { schema: &'a Schema, number: usize, element: &'a Element },
     List(Vec<Value<'a>>),
 }
 
 /// What `holder`, an element of the type `owner`, has for one member.
-fn value<'a>(
+pub(super) fn value<'a>(
     schema: &'a Schema,
     owner: usize,
     member: &Member,

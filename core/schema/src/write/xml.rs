@@ -41,7 +41,7 @@ impl XmlWriter<'_> {
         self.line(depth.map(|_| 0));
         self.writer.write_event(Event::End(start.to_end()))?;
         self.line(Some(0));
-        Ok(Piece { opening, body, closing: self.take() })
+        Ok(Piece { opening, body, closing: self.take(), ..Piece::default() })
     }
 
     fn take(&mut self) -> Vec<u8> {

@@ -2,6 +2,7 @@ mod against_xmllint;
 mod editing;
 mod fields;
 mod parsing;
+mod tables;
 mod validation;
 mod writing;
 

@@ -11,8 +11,7 @@ fn json_of(schema: &Schema, root: &Element) -> Value {
 
 /// One page for each entry, with a record for each of its words.
 fn stream(format: Format, layout: Layout, pages: &[&str]) -> String {
-    let renderer =
-        Renderer { schema: schema("<!ELEMENT r (a*)><!ELEMENT a (b)>", "b"), format, layout };
+    let renderer = Renderer::new(&schema("<!ELEMENT r (a*)><!ELEMENT a (b)>", "b"), format, layout);
     let mut output = renderer.output(Vec::new());
     for page in pages {
         let records = page.split_whitespace().map(|word| element("a", &[], [text("b", word)]));

@@ -2,8 +2,9 @@
 
 use regex::Regex;
 
+use super::column::Column;
 use super::notes::excerpt;
-use super::number::Column;
+use super::number;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Expected {
@@ -43,7 +44,9 @@ pub(crate) fn shortfall(found: usize, least: usize) -> Option<String> {
 
 fn out_of_range(value: &str, least: Option<f64>, most: Option<f64>) -> Option<String> {
     let plain = value.parse().ok().filter(|number: &f64| number.is_finite());
-    let spelt = || Column::default().read(value, None).map(|it| it.parse().unwrap_or(f64::NAN));
+    let spelt = || {
+        number::read(value, None, &mut Column::default()).map(|it| it.parse().unwrap_or(f64::NAN))
+    };
     let number = match plain.map_or_else(spelt, Ok) {
         Ok(number) => number,
         Err(fault) => return Some(format!("should be within a range, but it {fault}")),

@@ -1,11 +1,14 @@
 //! The filters that may follow `=>`.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use regex::Regex;
 
-use super::Found;
+use super::date::{self, Order};
+use super::markup::View;
 use super::notes::Notes;
+use super::{Found, number};
 use crate::diagnostic::Span;
 
 pub(crate) struct Entry {
@@ -19,6 +22,9 @@ pub(crate) enum Argument {
     Pattern(fn(Regex) -> Action),
     Text(fn(String) -> Action),
     DecimalMark(fn(Option<char>) -> Action),
+    DateOrder(fn(Option<Order>) -> Action),
+    Replacement(fn(Regex, String) -> Action),
+    Nothing(fn() -> Action),
 }
 
 pub(crate) static FILTERS: &[Entry] = &[
@@ -31,7 +37,30 @@ pub(crate) static FILTERS: &[Entry] = &[
         usage: "number, number('.') or number(',')",
         argument: Argument::DecimalMark(Action::Number),
     },
+    Entry {
+        name: "date",
+        usage: "date, date('dmy'), date('mdy') or date('ymd')",
+        argument: Argument::DateOrder(Action::Date),
+    },
+    Entry {
+        name: "replace",
+        usage: "replace('pattern', 'text')",
+        argument: Argument::Replacement(Action::Replace),
+    },
+    Entry::plain("lower", || Action::Recase(str::to_lowercase)),
+    Entry::plain("upper", || Action::Recase(str::to_uppercase)),
+    Entry::plain("unique", || Action::Unique),
+    Entry::plain("link", || Action::Link),
+    Entry::plain("paragraphs", || Action::View(View::Paragraphs)),
+    Entry::plain("html", || Action::View(View::InnerHtml)),
+    Entry::plain("outer-html", || Action::View(View::OuterHtml)),
 ];
+
+impl Entry {
+    const fn plain(name: &'static str, action: fn() -> Action) -> Self {
+        Self { name, usage: name, argument: Argument::Nothing(action) }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
@@ -40,6 +69,12 @@ pub(crate) enum Action {
     Join(String),
     Default(String),
     Number(Option<char>),
+    Date(Option<Order>),
+    Replace(Regex, String),
+    Recase(fn(&str) -> String),
+    Unique,
+    Link,
+    View(View),
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +86,17 @@ pub(crate) struct Filter {
 impl Filter {
     /// Whether the filter can work on each value as it is found, without seeing the others.
     pub(super) fn is_per_value(&self) -> bool {
-        !matches!(self.action, Action::Join(_) | Action::Default(_))
+        !matches!(self.action, Action::Join(_) | Action::Default(_) | Action::Unique)
+    }
+
+    /// Whether the filter needs values that have a place on the page.
+    pub(crate) fn needs_path(&self) -> bool {
+        self.reads_node() || matches!(self.action, Action::Link)
+    }
+
+    /// Whether the filter takes a node and not its text, and so must stand first.
+    pub(crate) fn reads_node(&self) -> bool {
+        matches!(self.action, Action::View(_))
     }
 
     pub(super) fn is_default(&self) -> bool {
@@ -75,10 +120,39 @@ impl Filter {
             }
             Action::Default(_) => {}
             Action::Number(mark) => {
-                values.iter_mut().for_each(|value| notes.read_number(self, value, *mark))
+                for value in values {
+                    notes.read(self, value, |text, column| number::read(text, *mark, column));
+                }
+            }
+            Action::Date(order) => {
+                for value in values {
+                    notes.read(self, value, |text, column| date::read(text, *order, column));
+                }
+            }
+            Action::Replace(pattern, text) => {
+                rewrite(values, |value| Some(pattern.replace_all(&value.text, text).trim().into()))
+            }
+            Action::Recase(recase) => rewrite(values, |value| Some(recase(&value.text))),
+            Action::Link => {
+                rewrite(values, |value| Some(value.region?.page().resolve(&value.text)))
+            }
+            Action::View(view) => rewrite(values, |value| Some(view.of(value.region?))),
+            Action::Unique => {
+                let mut seen = HashSet::new();
+                values.retain(|value| seen.insert(value.text.clone()));
             }
         }
     }
+}
+
+/// A value for which `change` gives nothing stays as it is, and one that it leaves empty is dropped.
+fn rewrite(values: &mut Vec<Found<'_>>, change: impl Fn(&Found) -> Option<String>) {
+    values.retain_mut(|value| {
+        if let Some(text) = change(value).filter(|text| *text != value.text) {
+            value.rewrite(text);
+        }
+        !value.text.is_empty()
+    });
 }
 
 /// The first group that took part in the match, or all of it if the pattern has no groups.

@@ -1,9 +1,13 @@
 //! A rule's body, and how it turns a record into values.
 
+mod column;
+pub(crate) mod date;
+mod digits;
 mod expectation;
 pub(crate) mod filter;
 mod found;
 mod link;
+mod markup;
 mod notes;
 mod number;
 mod parts;
@@ -61,6 +65,14 @@ impl RuleBody {
     pub fn values<'p>(&self, record: Region<'p>, repeats: bool) -> Vec<Found<'p>> {
         let session = Session::default();
         Notes::settled(false, |notes| self.evaluate(session.at(record), repeats, notes))
+    }
+
+    /// All the values in one record, and what its filters could not read.
+    pub fn values_and_faults<'p>(&self, record: Region<'p>) -> (Vec<Found<'p>>, Vec<String>) {
+        let session = Session::default();
+        Notes::settled(false, |notes| {
+            (self.evaluate(session.at(record), true, notes), std::mem::take(&mut notes.faults))
+        })
     }
 
     /// All the values in each of one page's records, which share their searches as in a run.
@@ -148,7 +160,7 @@ impl RuleBody {
         let mut values = Vec::new();
         let mut batch = Vec::new();
         let mut offer = |value: Found<'p>| {
-            if value.text.is_empty() {
+            if value.text.is_empty() && !per_value.first().is_some_and(Filter::reads_node) {
                 return Continue(());
             }
             let faults = notes.faults.len();

@@ -1,16 +1,17 @@
 //! What rules note down beside their values while they run on one page.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use super::Found;
+use super::column::Column;
 use super::filter::Filter;
-use super::number::Column;
 use crate::diagnostic::Span;
 use crate::trace::Event;
 
 #[derive(Default)]
 pub(crate) struct Notes {
-    /// By the place of each `number` filter in the script.
+    /// By the place of each `number` or `date` filter in the script.
     columns: BTreeMap<usize, Column>,
     /// What could not be read. The caller takes these after each rule.
     pub faults: Vec<String>,
@@ -38,14 +39,14 @@ impl Notes {
     }
 
     /// Text that cannot be read stays as it is, and is reported.
-    pub(super) fn read_number(
+    pub(super) fn read<F: Display>(
         &mut self,
         filter: &Filter,
         value: &mut Found<'_>,
-        mark: Option<char>,
+        reader: impl FnOnce(&str, &mut Column) -> Result<String, F>,
     ) {
-        match self.columns.entry(filter.span.start).or_default().read(&value.text, mark) {
-            Ok(number) => value.rewrite(number),
+        match reader(&value.text, self.columns.entry(filter.span.start).or_default()) {
+            Ok(plain) => value.rewrite(plain),
             Err(fault) => self.faults.push(format!("\"{}\" {fault}", excerpt(&value.text))),
         }
     }

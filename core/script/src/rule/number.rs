@@ -2,13 +2,17 @@
 
 use thiserror::Error;
 
+use super::column::{Column, Doubt};
+use super::digits::westernised;
+
 const MARKS: [char; 2] = ['.', ','];
 const OTHER_GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 const SCALE_LETTERS: [&str; 4] = ["k", "K", "M", "B"];
-const SCALE_WORDS: [&str; 12] = [
+const SCALE_WORDS: [&str; 23] = [
     "thousand", "million", "billion", "trillion", "milliard", "lakh", "crore", "mio", "mrd", "mln",
-    "mn", "bn",
+    "mn", "bn", "tsd", "mil", "millón", "millone", "milioni", "miljoen", "tys", "тыс", "млн",
+    "млрд", "만",
 ];
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -23,60 +27,32 @@ pub(crate) enum NumberFault {
         "is in brackets, which may or may not mean a minus; take the digits with `match` first"
     )]
     Bracketed,
+    #[error("ends in a dash, which may or may not be a minus; take the digits with `match` first")]
+    TrailingDash,
     #[error("is ambiguous; name the decimal mark with `number('.')` or `number(',')`")]
     Ambiguous,
     #[error("is not a number with the decimal mark '{0}'")]
     OtherMark(char),
 }
 
-/// What the values that one `number` filter has met say about their decimal mark.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Column {
-    /// For each of `MARKS`, whether some value makes sense only with it.
-    proven: [bool; 2],
-    met_ambiguous: bool,
-    settled: Option<char>,
-}
-
-impl Column {
-    /// The number in `text`, without grouping and with a point for its decimal mark.
-    pub fn read(&mut self, text: &str, mark: Option<char>) -> Result<String, NumberFault> {
-        let (sign, digits) = isolate(text)?;
-        let plain = match mark {
-            Some(mark) => spell(digits, mark).ok_or(NumberFault::OtherMark(mark))?,
-            None => self.judge(digits)?,
-        };
-        Ok(format!("{sign}{plain}"))
-    }
-
-    fn judge(&mut self, digits: &str) -> Result<String, NumberFault> {
-        match MARKS.map(|mark| spell(digits, mark)) {
-            [None, None] => Err(NumberFault::NotNumeric),
-            [Some(one), Some(other)] if one == other => Ok(one),
-            [Some(_), Some(_)] => {
-                self.met_ambiguous = true;
-                self.settled.and_then(|mark| spell(digits, mark)).ok_or(NumberFault::Ambiguous)
-            }
-            [Some(plain), None] => {
-                self.proven[0] = true;
-                Ok(plain)
-            }
-            [None, Some(plain)] => {
-                self.proven[1] = true;
-                Ok(plain)
-            }
+/// The number in `text`, without grouping and with a point for its decimal mark.
+pub(super) fn read(
+    text: &str,
+    mark: Option<char>,
+    column: &mut Column,
+) -> Result<String, NumberFault> {
+    let text = westernised(text);
+    let (sign, digits) = isolate(&text)?;
+    let plain = match mark {
+        Some(mark) => spell(digits, mark).ok_or(NumberFault::OtherMark(mark))?,
+        None => {
+            column.choose(MARKS.map(|mark| spell(digits, mark))).map_err(|doubt| match doubt {
+                Doubt::Neither => NumberFault::NotNumeric,
+                Doubt::Both => NumberFault::Ambiguous,
+            })?
         }
-    }
-
-    /// Fixes the mark if the values agree on one. True if that helps a value read earlier.
-    pub fn settle(&mut self) -> bool {
-        self.settled = match self.proven {
-            [true, false] => Some(MARKS[0]),
-            [false, true] => Some(MARKS[1]),
-            _ => None,
-        };
-        self.met_ambiguous && self.settled.is_some()
-    }
+    };
+    Ok(format!("{sign}{plain}"))
 }
 
 /// The sign, and the digits with their separators, out of currency signs, units and words.
@@ -98,11 +74,16 @@ fn isolate(text: &str) -> Result<(&'static str, &str), NumberFault> {
     {
         return Err(NumberFault::Several);
     }
-    if is_scale(after) {
+    // After a sum of money, `m` is no metre.
+    let is_money = before.contains(['$', '€', '£', '¥', '₹']);
+    if is_scale(after) || (is_money && matches!(after.split(' ').next(), Some("m" | "b"))) {
         return Err(NumberFault::Scaled);
     }
     if before.starts_with('(') && !before.contains(char::is_lowercase) && after.ends_with(')') {
         return Err(NumberFault::Bracketed);
+    }
+    if after.strip_prefix(MINUS_SIGNS).is_some_and(|rest| !rest.starts_with(char::is_alphabetic)) {
+        return Err(NumberFault::TrailingDash);
     }
     Ok((if ends_in_minus(before) { "-" } else { "" }, digits))
 }
@@ -171,7 +152,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<String, NumberFault> {
-        Column::default().read(text, None)
+        super::read(text, None, &mut Column::default())
     }
 
     #[test]
@@ -199,6 +180,10 @@ mod tests {
             ("Sale - 12", "12"),
             ("Wi-Fi 6", "6"),
             ("Costs 12.", "12"),
+            ("12,– €", "12"),
+            ("5-star", "5"),
+            ("١٬٢٩٩٫٥", "1299.5"),
+            ("１２８０円", "1280"),
         ] {
             assert_eq!(read(text).as_deref(), Ok(plain), "{text}");
         }
@@ -217,6 +202,9 @@ mod tests {
             ("4.5 out of 5", Several),
             ("1½", Several),
             ("1.2k", Scaled),
+            ("£1.2m", Scaled),
+            ("2,5 млн ₽", Scaled),
+            ("40,00-", TrailingDash),
             ("3 Millionen", Scaled),
             ("($40.00)", Bracketed),
         ] {
@@ -226,7 +214,10 @@ mod tests {
 
     #[test]
     fn a_named_mark_is_binding() {
-        assert_eq!(Column::default().read("1.299", Some(',')).as_deref(), Ok("1299"));
-        assert_eq!(Column::default().read("1,5", Some('.')), Err(NumberFault::OtherMark('.')));
+        assert_eq!(super::read("1.299", Some(','), &mut Column::default()).as_deref(), Ok("1299"));
+        assert_eq!(
+            super::read("1,5", Some('.'), &mut Column::default()),
+            Err(NumberFault::OtherMark('.'))
+        );
     }
 }

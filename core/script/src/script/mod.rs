@@ -8,6 +8,7 @@ pub(crate) mod params;
 mod reads;
 pub(crate) mod start;
 pub(crate) mod tree;
+mod types;
 mod view;
 
 use std::sync::Arc;

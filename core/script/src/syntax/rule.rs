@@ -1,8 +1,12 @@
 //! What stands right of a rule's `=`: sources, filters and the annotation.
 
+use regex::Regex;
+
 use super::cursor::{Cursor, Parsed};
 use super::expression::{count_of_arguments, pattern};
+use super::require_nodes;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::rule::date::Order;
 use crate::rule::filter::{Action, Argument, FILTERS, Filter};
 use crate::rule::{Annotation, RuleBody, Source};
 
@@ -40,7 +44,15 @@ impl Cursor<'_> {
         let mut filters = Vec::new();
         while self.continues(|next| next.eat("=>")) {
             self.skip_lines();
-            filters.push(self.filter()?);
+            let filter = self.filter()?;
+            if filter.needs_path() {
+                require_nodes(&expr, "this filter")?;
+            }
+            if filter.reads_node() && !filters.is_empty() {
+                let message = "this filter reads the page, not text, so it must be the first";
+                return Err(Diagnostic::new(filter.span, message));
+            }
+            filters.push(filter);
         }
         Ok(Source { expr, filters })
     }
@@ -80,6 +92,39 @@ fn action(wanted: &Argument, given: &[(&str, Span)]) -> Option<Parsed<Action>> {
         (Argument::DecimalMark(_), [(_, span)]) => {
             Err(Diagnostic::new(span.clone(), "a decimal mark is '.' or ','"))
         }
+        (Argument::DateOrder(build), []) => Ok(build(None)),
+        (Argument::DateOrder(build), [(name, span)]) => {
+            let order = Order::NAMES.into_iter().find(|(known, _)| known == name);
+            let fault = || Diagnostic::new(span.clone(), "an order is 'dmy', 'mdy' or 'ymd'");
+            order.map(|(_, order)| build(Some(order))).ok_or_else(fault)
+        }
+        (Argument::Replacement(build), [(sought, span), (text, text_span)]) => {
+            pattern(sought, span.clone()).and_then(|sought| {
+                check_groups(&sought, text, text_span)?;
+                Ok(build(sought, (*text).to_owned()))
+            })
+        }
+        (Argument::Nothing(build), []) => Ok(build()),
         _ => return None,
     })
+}
+
+/// The library would put nothing in the place of a group that is not there, as for the `$1st` of a price or a date.
+fn check_groups(sought: &Regex, replacement: &str, span: &Span) -> Parsed<()> {
+    let is_group = |name: &str| match name.parse::<usize>() {
+        Ok(number) => number < sought.captures_len(),
+        Err(_) => sought.capture_names().flatten().any(|known| known == name),
+    };
+    let references = replacement.split("$$").flat_map(|part| part.split('$').skip(1));
+    let mut names = references.filter_map(|rest| match rest.strip_prefix('{') {
+        Some(braced) => Some(braced.split_once('}')?.0),
+        None => rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next(),
+    });
+    match names.find(|name| !name.is_empty() && !is_group(name)) {
+        Some(name) => {
+            Err(Diagnostic::new(span.clone(), format!("the pattern has no group `{name}`"))
+                .hint("write `${1}` before letters and digits, and `$$` for a dollar sign"))
+        }
+        None => Ok(()),
+    }
 }

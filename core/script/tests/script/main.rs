@@ -1,7 +1,9 @@
 mod diagnostics;
 mod edits;
+mod filters;
 mod libxml2;
 mod navigation;
+mod notations;
 mod program;
 mod properties;
 mod rules;

@@ -41,6 +41,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         node_set(call.focus.region.select(call.selector(0)))
     })
     .reading(Reads::Page),
+    Function::new("onward", &[Text], Type::Nodes, onward).reading(Reads::Page),
     Function::new("visible-text", &[Nodes], Type::Text, |call| {
         Value::Text(call.first(0).map(Region::text).unwrap_or_default().into())
     })
@@ -72,6 +73,14 @@ fn has_class<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {
 fn after<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {
     let label = call.text(0);
     node_set(call.nodes(1).into_iter().flat_map(|within| within.after(&label)))
+}
+
+fn onward<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {
+    let (name, region) = (call.text(0), call.focus.region);
+    let inside = region.descendants().map(Region::first);
+    let is_named =
+        |node: &Node| node.is_element() && (name == "*" || node.name().eq_ignore_ascii_case(&name));
+    node_set(inside.chain(region.last().following()).filter(is_named).map(Node::region))
 }
 
 fn runs<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {
