@@ -1,6 +1,8 @@
 //! Has a field gone missing, or do these records just not have it?
 
-use super::{Case, Symptom, SymptomKind, stated, values::ENOUGH, wording};
+use wrapsmith_page::Node;
+
+use super::{Case, Symptom, SymptomKind, reading::overlap, stated, values::ENOUGH, wording};
 use crate::{lesson::spread, outcome::quoted};
 
 /// How many of the records without the field are searched for it.
@@ -18,7 +20,7 @@ pub(super) fn check(case: Case) -> Option<Symptom> {
     }
     let lacking = reading.lacking(column);
     let reason = clue_remains(case, &lacking).or_else(|| match holders {
-        1 => is_stated(case).or_else(|| is_unlike_the_site(case)),
+        1 => is_stated(case).or_else(|| slot_is_filled(case)).or_else(|| is_unlike_the_site(case)),
         _ => text_remains(case, &lacking, expected).or_else(|| is_unlikely(case)),
     })?;
     let count =
@@ -62,6 +64,21 @@ fn is_stated(case: Case) -> Option<String> {
     shown.retain(|text| !items().any(|item| stated::agree(item.text, text)));
     let text = quoted(shown.first()?);
     Some(format!("the page's own data gives {text} as its {property}, and the page shows it"))
+}
+
+fn slot_is_filled<'p>(Case { reading, portrait, .. }: Case<'_, 'p>) -> Option<String> {
+    let look = portrait.look.as_ref()?;
+    let is_taken = |element: &Node<'p>| {
+        let values =
+            reading.columns.iter().flat_map(|it| &it.items).filter(|it| !it.text.is_empty());
+        values.filter_map(|it| it.region).any(|it| overlap(it, element.region()))
+    };
+    let found =
+        portrait.slots.iter().filter_map(|slot| slot.find(reading.page)).filter(|it| !is_taken(it));
+    let text = found
+        .map(Node::text)
+        .find(|it| !wording::says_nothing(it) && look.odd_among(&[it]).is_empty())?;
+    Some(format!("{} stands where it stood", quoted(&text)))
 }
 
 /// With one record there are no odds, so the page around it must tell.

@@ -108,19 +108,27 @@ fn untaken<'p>(root: Node<'p>, taken: &[Region<'p>]) -> impl Iterator<Item = Nod
     })
 }
 
-/// A sibling, a cousin in a like list, or an element of the same class anywhere.
+/// A sibling, a cousin in a like list, or for a record an element of the same class anywhere.
 fn is_kin<'p>(node: Node<'p>, model: Node<'p>, is_block: bool) -> bool {
     let class = |node: Node<'p>| node.attribute("class").unwrap_or_default();
-    let same_class = class(node) == class(model);
-    if node.parent() == model.parent() {
-        return is_block || same_class || node.classes().any(|own| model.has_class(own));
+    if node.parent() == model.parent()
+        || is_block && !class(node).is_empty() && class(node) == class(model)
+    {
+        return true;
     }
-    let above: Vec<_> =
-        node.ancestors().zip(model.ancestors()).take(KINSHIP).take_while(|(a, b)| a != b).collect();
-    let is_cousin = above.len() < KINSHIP
-        && above.iter().all(|(a, b)| a.name() == b.name())
-        && above.iter().filter(|(a, b)| class(*a) != class(*b)).count() <= usize::from(is_block);
-    same_class && (is_cousin || is_block && !class(node).is_empty())
+    let mut renamed = 0;
+    for (ours, theirs) in
+        node.self_and_ancestors().zip(model.self_and_ancestors()).take(KINSHIP + 1)
+    {
+        if ours == theirs {
+            return true;
+        }
+        renamed += usize::from(class(ours) != class(theirs));
+        if renamed > 1 || ours.name() != theirs.name() {
+            return false;
+        }
+    }
+    false
 }
 
 fn kind_of<'p>(node: Node<'p>, model: Node<'p>) -> String {

@@ -11,6 +11,7 @@ mod lost;
 mod misread;
 mod portrait;
 mod reading;
+mod slot;
 mod stated;
 mod symptom;
 #[cfg(test)]

@@ -9,7 +9,8 @@ use super::{
     SymptomKind,
     clue::Clue,
     lost,
-    reading::{Column, Reading},
+    reading::{Column, Reading, element_of},
+    slot::Slot,
     stated,
     values::{Values, ranking},
 };
@@ -36,6 +37,8 @@ pub(super) struct Portrait {
     pub look: Option<Values>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clues: Vec<Clue>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub slots: Vec<Slot>,
     /// The property that gives the same value in the page's JSON-LD or microdata.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub property: Option<String>,
@@ -82,6 +85,10 @@ impl Portrait {
             portrait.look = field.holds_text().then(|| Values::of(column));
             portrait.clues = Clue::all_of(reading, column);
             portrait.property = stated::property_of(reading.page, first.text);
+            let only = first
+                .region
+                .filter(|region| holders.len() == 1 && !field.repeats() && region.has_text());
+            portrait.slots = only.map(element_of).map(Slot::all_of).unwrap_or_default();
             portrait.below = greater_fields(reading, column);
         }
         portrait
@@ -101,6 +108,8 @@ impl Portrait {
         }
         let new: Vec<_> = other.clues.into_iter().filter(|it| !self.clues.contains(it)).collect();
         self.clues.extend(new);
+        self.slots.retain(|slot| !other.slots.contains(slot));
+        self.slots.extend(other.slots);
         self.property = self.property.take().or(other.property);
         self.below.extend(other.below);
         self.left_out.extend(other.left_out);

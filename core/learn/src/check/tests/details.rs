@@ -43,6 +43,30 @@ fn the_pages_own_data_gives_a_field_away() {
 }
 
 #[test]
+fn a_renamed_value_in_its_old_place_gives_a_field_away() {
+    let renamed = set(&NEW).replace(MAKER, "<p class=by>Bo Thrower</p>");
+    shop().says(&renamed, Gone, "maker: not found; “Bo Thrower” stands where it stood");
+}
+
+#[test]
+fn items_under_a_new_class_are_lost() {
+    let page = |parts, class| {
+        site(&format!(
+            "<h1>A set</h1><ul>{}</ul>",
+            each(parts, |at, name| {
+                format!("<li><b class={}>{name}</b>", if at < 2 { "part" } else { class })
+            })
+        ))
+    };
+    let shop = Checked::new(
+        "title, part*",
+        "{\n title = //h1\n part = //b[@class='part']\n}",
+        &[&page(&OLD, "part")],
+    );
+    shop.says(&page(&NEW, "piece"), Lost, "part: 2 found, but the page has 3 more");
+}
+
+#[test]
 fn a_missing_option_on_a_rebuilt_page_is_not_trusted() {
     let rebuilt = set(&NEW)
         .replace(MAKER, "")
