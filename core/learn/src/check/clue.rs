@@ -17,7 +17,7 @@ use crate::{
 
 /// How far above a value a name may stand.
 const REACH: usize = 5;
-const NAMING_ATTRIBUTES: [&str; 4] = ["class", "id", "itemprop", "data-testid"];
+pub(super) const NAMING_ATTRIBUTES: [&str; 4] = ["class", "id", "itemprop", "data-testid"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -8,7 +8,7 @@ use wrapsmith_schema::FieldPath;
 
 use super::{
     SymptomKind,
-    clue::{named, names_of},
+    clue::{NAMING_ATTRIBUTES, named, names_of},
     reading::Reading,
     symptom::name_of,
     values::form,
@@ -16,6 +16,8 @@ use super::{
 };
 use crate::{lesson::spread, outcome::quoted};
 
+/// Stands for the attribute in a landmark that is a text.
+const TEXT: &str = "text";
 const MOST_LANDMARKS: usize = 40;
 const MOST_TEMPLATES: usize = 4;
 /// The longest text that is read as a notice or a title.
@@ -35,6 +37,7 @@ pub(super) struct Frame {
     text_of_record: usize,
     figures_around: usize,
     scripts: usize,
+    nodes: usize,
     /// The titles and main headings of the latest pages.
     titles: Vec<String>,
     /// Texts that sound like "no results" or an error, but stood on pages with records.
@@ -71,6 +74,7 @@ impl Frame {
             },
             text_of_record: sizes.min().unwrap_or(0),
             figures_around: figures(page, list),
+            nodes: page.node_count(),
             scripts: elements(page, "script").count(),
             titles: titles(page).collect(),
             harmless: notices(page, list)
@@ -91,6 +95,7 @@ impl Frame {
         self.text_around = self.text_around.max(later.text_around);
         self.text_of_record = self.text_of_record.max(later.text_of_record);
         self.figures_around = self.figures_around.max(later.figures_around);
+        self.nodes = self.nodes.max(later.nodes);
         self.scripts = self.scripts.max(later.scripts);
         self.titles.extend(later.titles);
         self.titles.drain(..self.titles.len().saturating_sub(3 * MOST_TEMPLATES));
@@ -104,23 +109,27 @@ impl Frame {
     }
 
     /// From 0 to 1: how much of an approved page's template this page has.
-    pub fn share_kept(&self, page: &Page) -> f32 {
-        let mut present = HashSet::new();
+    pub fn share_kept<'a>(&'a self, page: &'a Page) -> f32 {
+        // By length first, which settles most comparisons.
+        let key = |(attribute, name): (&'a str, &'a str)| (name.len(), name, attribute);
+        let landmarks = |template: &'a Vec<String>| {
+            template.iter().filter_map(|it| it.split_once('=')).map(key)
+        };
+        let mut missing: BTreeSet<_> = self.templates.iter().flat_map(landmarks).collect();
+        let has_texts = missing.iter().any(|(.., attribute)| *attribute == TEXT);
         for node in page.root().descendants() {
-            present.extend(node.attributes().flat_map(|attribute| {
-                attribute
-                    .value()
-                    .split_ascii_whitespace()
-                    .take(12)
-                    .map(move |name| (attribute.name(), name))
-            }));
-            present.extend(node.is_visible_text().then(|| ("text", node.value().trim())));
+            for attribute in node.attributes().filter(|it| NAMING_ATTRIBUTES.contains(&it.name())) {
+                for name in attribute.value().split_ascii_whitespace() {
+                    missing.remove(&key((attribute.name(), name)));
+                }
+            }
+            if has_texts && node.is_visible_text() {
+                missing.remove(&key((TEXT, node.value().trim())));
+            }
         }
-        let share = |template: &Vec<String>| {
-            let kept = template
-                .iter()
-                .filter(|it| it.split_once('=').is_some_and(|it| present.contains(&it)));
-            if template.is_empty() { 1.0 } else { kept.count() as f32 / template.len() as f32 }
+        let share = |template: &'a Vec<String>| {
+            let lost = landmarks(template).filter(|it| missing.contains(it)).count();
+            1.0 - lost as f32 / template.len().max(1) as f32
         };
         self.templates.iter().map(share).fold(0.0, f32::max)
     }
@@ -175,8 +184,8 @@ impl Frame {
 
     /// Whether the site served a login form or an error. Unless the output `is_suspect`, little of the site must be left.
     pub fn wall(&self, page: &Page, is_suspect: bool) -> Option<(SymptomKind, String)> {
-        // A large page that gives good output is no wall, and costs the most to search.
-        if !is_suspect && (self.is_list() || page.node_count() > 1500) {
+        // A page of the usual size that gives good output is no wall.
+        if !is_suspect && (self.is_list() || 2 * page.node_count() > self.nodes) {
             return None;
         }
         let fresh: Vec<_> = titles(page)
@@ -263,7 +272,7 @@ fn landmarks<'p>(page: &'p Page, records: &[Region<'p>]) -> Vec<String> {
                     .is_some_and(|it| matches!(it.name(), "a" | "th" | "label" | "footer"))
         });
         let texts = texts.map(|text| text.value().trim()).filter(|text| text.len() < 40);
-        all.extend(texts.map(|text| format!("text={text}")).filter(|it| seen.insert(it.clone())));
+        all.extend(texts.map(|text| format!("{TEXT}={text}")).filter(|it| seen.insert(it.clone())));
     }
     spread(&all, MOST_LANDMARKS).cloned().collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wrapsmith_page::{Name, Node, Region};
+use wrapsmith_page::{Name, Node};
 
 use super::{
     Case, Symptom, SymptomKind,
@@ -25,7 +25,7 @@ pub(super) struct Stray<'p> {
 
 pub(super) fn check(case: Case) -> Option<Symptom> {
     let Case { reading, column, portrait, .. } = case;
-    if !portrait.repeats || portrait.is_block && reading.has_refused {
+    if !portrait.repeats || portrait.is_block && (reading.has_refused || !reading.is_list) {
         return None;
     }
     let mut strays = strays(reading, column, portrait.is_block);
@@ -53,7 +53,6 @@ pub(super) fn strays<'p>(
     let mut models: Vec<_> = spread(&taken, MODELS).copied().collect();
     models.retain(|model| model.first().is_element() || !model.is_run());
     let models: Vec<_> = models.into_iter().map(element_of).collect();
-    let Some(first) = models.first() else { return Vec::new() };
     if !is_block {
         // What another field takes is not lost.
         let others = reading.columns.iter().filter(|other| other.parent == column.parent);
@@ -61,13 +60,13 @@ pub(super) fn strays<'p>(
     }
     taken.sort();
 
-    let (tag, parents) =
-        (Name::new(first.name()), models.iter().map(|it| it.parent()).collect::<Vec<_>>());
     let mut outlines = Vec::new();
     let mut strays: Vec<Stray> = Vec::new();
-    for node in untaken(reading.page.root(), &taken) {
-        let may_be_kin = node.is(&tag) || is_block && parents.contains(&node.parent());
-        if !may_be_kin || strays.last().is_some_and(|stray| stray.node.contains(node)) {
+    for node in candidates(&models, is_block) {
+        let next = taken.partition_point(|region| region.first() < node);
+        let is_taken = taken[..next].last().is_some_and(|region| region.contains(node))
+            || taken.get(next).is_some_and(|region| node.contains(region.first()));
+        if is_taken || strays.last().is_some_and(|stray| stray.node.contains(node)) {
             continue;
         }
         let Some(model) = models.iter().find(|model| is_kin(node, **model, is_block)) else {
@@ -88,24 +87,29 @@ pub(super) fn strays<'p>(
     strays
 }
 
-/// The elements that neither lie in nor hold one of the sorted regions.
-fn untaken<'p>(root: Node<'p>, taken: &[Region<'p>]) -> impl Iterator<Item = Node<'p>> {
-    let mut ahead = taken.iter().peekable();
-    let mut next = root.first_child();
-    std::iter::from_fn(move || {
-        loop {
-            let node = next?;
-            while ahead.next_if(|it| it.first() < node && !it.contains(node)).is_some() {}
-            let is_taken = ahead.peek().is_some_and(|region| region.contains(node));
-            next = node.first_child().filter(|_| !is_taken).or_else(|| node.following().next());
-            if !is_taken
-                && node.is_element()
-                && ahead.peek().is_none_or(|it| !node.contains(it.first()))
-            {
-                return Some(node);
-            }
-        }
-    })
+/// In order, the elements with the models' tag near them. For records, those on the whole page, and any sibling.
+fn candidates<'p>(models: &[Node<'p>], is_block: bool) -> Vec<Node<'p>> {
+    let (Some(first), Some(last)) = (models.first(), models.last()) else { return Vec::new() };
+    let near = first
+        .ancestors()
+        .nth(KINSHIP - 1)
+        .filter(|_| !is_block)
+        .map(|it| it.common_ancestor(*last));
+    let tag = Name::new(first.name());
+    let mut found: Vec<_> =
+        near.unwrap_or(first.page().root()).descendants().filter(|it| it.is(&tag)).collect();
+    if is_block {
+        let mut parents: Vec<_> = models.iter().filter_map(|model| model.parent()).collect();
+        parents.dedup();
+        found.extend(
+            parents
+                .into_iter()
+                .flat_map(Node::children)
+                .filter(|it| it.is_element() && !it.is(&tag)),
+        );
+        found.sort();
+    }
+    found
 }
 
 /// A sibling, a cousin in a like list, or for a record an element of the same class anywhere.
