@@ -1,11 +1,13 @@
 //! What the end-to-end tests share: the real programs, a scratch folder to run them in, and a site on loopback.
 
 pub mod hotels;
+mod outgoing;
 mod programs;
 mod scratch;
 mod server;
 mod site;
 
+pub use outgoing::OUTGOING;
 pub use programs::{checkout, program};
 pub use scratch::{Finished, Scratch};
 pub use server::{Answer, Server, Visit, answer};

@@ -1,6 +1,7 @@
 //! `wrapsmith`: arguments in, text and an exit status out. The work is the engine's.
 
 mod check;
+mod diff;
 mod export;
 mod fetching;
 #[cfg(unix)]
@@ -52,6 +53,8 @@ enum Command {
     Repair(Box<repair::Repair>),
     /// Try an XPath, a CSS selector or a dotted path on a page, and print it as a rule
     Path(path::Path),
+    /// Show what changed between the old page and a new one
+    Diff(diff::Diff),
     /// Write a project as one .wrap file with the DTD inside
     Export(export::Export),
     /// Open the wizard, to click a wrapper together
@@ -73,6 +76,7 @@ fn main() -> ExitCode {
         Command::Check(check) => check.execute(),
         Command::Repair(repair) => repair.execute(),
         Command::Path(path) => path.execute(),
+        Command::Diff(diff) => diff.execute(),
         Command::Export(export) => export.execute(),
         Command::Wizard(wizard) => wizard.execute(),
     };

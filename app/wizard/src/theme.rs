@@ -22,12 +22,8 @@ pub const WARNING: Color32 = rgb(0xb45309);
 pub const ERROR: Color32 = rgb(0xb91c1c);
 pub const RECORD: Color32 = rgb(0x475569);
 
-/// Neighbours differ in more than red and green, and white text reads on each.
-const FIELD_COLOURS: [u32; 9] =
-    [0x2563eb, 0xea580c, 0x0d9488, 0xc026d3, 0xa16207, 0x7c3aed, 0x4d7c0f, 0xe11d48, 0x0e7490];
-
 pub fn field_colour(index: usize) -> Color32 {
-    rgb(FIELD_COLOURS[index % FIELD_COLOURS.len()])
+    rgb(wrapsmith_engine::field_colour(index))
 }
 
 /// A pale ground for text in `colour`.

@@ -6,7 +6,9 @@
 mod approval;
 mod batch;
 mod calls;
+mod colours;
 mod crawl;
+mod diff;
 mod draft;
 mod error;
 mod extraction;
@@ -19,7 +21,9 @@ mod trial;
 mod wrapper;
 
 pub use batch::{Batch, PageReport, Pages, Summary};
+pub use colours::field_colour;
 pub use crawl::Journal;
+pub use diff::{Diff, Records, Version};
 pub use draft::Draft;
 pub use error::Error;
 pub use extraction::{Extraction, Finding};

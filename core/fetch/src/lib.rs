@@ -13,7 +13,7 @@ mod source;
 mod target;
 mod web;
 
-pub use assets::{Asset, Assets};
+pub use assets::{Asset, Assets, Inliner};
 pub use error::FetchError;
 pub use fetcher::{Document, Fetcher, read_file};
 pub use options::{FetchOptions, Header};

@@ -1,6 +1,7 @@
 //! Checking, with a project `shop` that was learned from a price table.
 
 mod command;
+mod diff;
 mod profile;
 
 use wrapsmith_tests::Scratch;

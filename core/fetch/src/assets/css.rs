@@ -22,7 +22,7 @@ pub(super) fn links(css: &str) -> Vec<CssLink> {
     links
 }
 
-pub(super) fn rewrite(css: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
+pub(super) fn rewrite(css: &str, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
     let mut result = String::with_capacity(css.len());
     let mut copied = 0;
     for link in links(css) {

@@ -2,9 +2,12 @@
 
 mod css;
 mod gather;
+mod inline;
 mod place;
 
 use std::{collections::BTreeMap, sync::Arc};
+
+pub use inline::Inliner;
 
 /// Extensions with their media types. Of two for one type, the first names the files that we store.
 const MEDIA_TYPES: [(&str, &str); 14] = [
