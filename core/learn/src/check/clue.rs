@@ -127,7 +127,12 @@ impl Clue {
     pub fn spots<'p>(&self, scope: Region<'p>) -> Vec<Region<'p>> {
         let mut spots = match self {
             Self::Column(heading) => scope.column(heading),
-            Self::Label(label) => scope.after(label),
+            Self::Label(label) => {
+                // This is far quicker than the search itself.
+                let words = label.trim_end_matches([':', '：', ' ']);
+                let is_there = scope.visible_texts().any(|text| text.value().contains(words));
+                if is_there { scope.after(label) } else { Vec::new() }
+            }
             Self::Markup(name) => {
                 let has_name = named(name);
                 scope.descendants().filter(|part| has_name(part.first())).collect()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{
     Case, Symptom, SymptomKind,
-    reading::{Item, overlap},
+    reading::overlap,
     symptom::name_of,
     values::{ENOUGH, Values, form, ranking},
 };
@@ -13,11 +13,11 @@ use crate::{lesson::spread, outcome::quoted};
 /// A value is not where a clue points, while something else is. A clue that was merely renamed points at nothing.
 pub(super) fn by_clue(case: Case) -> Option<Symptom> {
     let Case { reading, column, portrait, .. } = case;
-    let is_astray = |item: &Item| {
-        let items = column.in_holder(item.holder);
+    let is_astray = |holder| {
+        let items = column.in_holder(holder);
         let first = items.first()?.region?;
         let clue = portrait.clues.iter().find(|clue| !clue.marks(first))?;
-        let spots = clue.spots(reading.scope(column, item.holder));
+        let spots = clue.spots(reading.scope(column, holder));
         let is_taken =
             |spot: &_| items.iter().filter_map(|it| it.region).any(|it| overlap(it, *spot));
         let text = spots.first().filter(|_| !spots.iter().any(is_taken))?.text();
@@ -37,7 +37,9 @@ pub(super) fn by_clue(case: Case) -> Option<Symptom> {
         };
         Some(case.symptom(kind, format!("reads {reads}, while {clue} has {}", quoted(&text))))
     };
-    spread(&column.items, if portrait.clues.is_empty() { 0 } else { 3 }).find_map(is_astray)
+    let mut tried: Vec<_> = spread(&column.items, 3).map(|item| item.holder).collect();
+    tried.dedup();
+    tried.into_iter().find_map(is_astray)
 }
 
 pub(super) fn by_values(case: Case) -> Option<Symptom> {

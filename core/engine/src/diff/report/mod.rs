@@ -30,7 +30,7 @@ impl Diff {
     }
 
     pub fn html(&self) -> String {
-        let title = format!("What changed on {}", escaped(self.new.sample.name()));
+        let title = format!("What changed in the page “{}”", escaped(self.new.sample.name()));
         let sections =
             [self.verdict(), self.field_table(), self.pages(), self.records(), self.script()]
                 .concat();
