@@ -39,7 +39,9 @@ impl Finding {
 
 /// Whether a symptom says once what the violation would say for each record.
 fn explains(Symptom { field, kind, .. }: &Symptom, violation: &Violation) -> bool {
-    kind.is_wall() || *kind == SymptomKind::Gone && *field == violation.field
+    kind.is_wall()
+        || matches!(kind, SymptomKind::Gone | SymptomKind::NothingFound)
+            && *field == violation.field
 }
 
 impl Extraction {

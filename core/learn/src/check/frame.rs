@@ -145,9 +145,6 @@ impl Frame {
         if self.listed.is_none() && !self.may_be_empty {
             return doubt("");
         }
-        if let Some(error) = self.news(page).find(|it| is_brief(it) && wording::says_error(it)) {
-            return doubt(&format!(", and the page says {}", quoted(&error)));
-        }
         let is_said = self.news(page).any(|text| {
             wording::says_no_results(&text, None)
                 || self
@@ -164,6 +161,9 @@ impl Frame {
             || figures(page, &[]) > self.figures_around + 1
         {
             return doubt(", though the page has text where the records were");
+        }
+        if let Some(error) = self.news(page).find(|it| is_brief(it) && wording::says_error(it)) {
+            return doubt(&format!(", and the page says {}", quoted(&error)));
         }
         let is_emptied = self.container.as_ref().is_some_and(|name| {
             page.root().descendants().find(|node| named(name)(*node)).is_some_and(|list| {

@@ -7,7 +7,7 @@ const NEGATIONS: &str = "no|none|nothing|not|0|zero|empty|couldn't|didn't|don't|
 const RESULTS: &str = "result|found|find|match|item|record|entries|listing|available|show|display|search|yet|data|there are|\
     ergebnis|treffer|gefunden|résultat|trouvé|resulta|encontr|risultat|trovat|gevonden|träff|treff|tulo|wynik|znalez|\
     результат|найден|sonuç|bulun|结果|結果|找到|数据|該当|見つか|결과";
-const ERRORS: &str = "400|401|403|404|410|429|500|502|503|504|error|not found|maintenance|unavailable|forbidden|denied|\
+const ERRORS: &str = "error|not found|maintenance|unavailable|forbidden|denied|\
     too many requests|bad gateway|timeout|timed out|went wrong|captcha|just a moment|attention required|are you a robot|\
     are you human|blocked|no longer available|be back|enable javascript|fehler|nicht gefunden|wartung|wartungsarbeiten|erreur|\
     introuvable|no encontrada|mantenimiento|erro|não encontrada|errore|non trovata|niet gevonden|ошибка|не найдена|错误|エラー";
@@ -39,7 +39,8 @@ pub(super) fn says_no_results(text: &str, subject: Option<&str>) -> bool {
 }
 
 pub(super) fn says_error(text: &str) -> bool {
-    has_phrase(&lowered(text), ERRORS)
+    let is_status = text.len() == 3 && text.parse().is_ok_and(|code| (400..600).contains(&code));
+    is_status || has_phrase(&lowered(text), ERRORS)
 }
 
 pub(super) fn says_login(text: &str) -> bool {
