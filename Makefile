@@ -30,10 +30,11 @@ lint-python: $(VENV)/installed
 	$(VENV)/bin/ruff format --no-cache --check tests core
 	$(VENV)/bin/mypy --strict --cache-dir target/bench/mypy $(shell git ls-files '*.py')
 
-# Times `wrapsmith run` beside selectolax and parsel scripts: see docs/performance.md.
+# Times `wrapsmith run` beside selectolax, parsel and Scrapy: see docs/performance.md.
 bench: $(VENV)/installed
 	cargo build --release --locked -p wrapsmith
 	$(VENV)/bin/python tests/bench/bench.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/crawl.py target/release/wrapsmith
 
 $(VENV)/installed: tests/bench/requirements.txt
 	@python3 -c 'import ensurepip' 2>/dev/null || .ci/install-packages python3-venv

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use wrapsmith_fetch::Source;
 use wrapsmith_learn::Profile;
 use wrapsmith_schema::{Schema, SchemaError};
-use wrapsmith_script::{Params, Program, SchemaSource, Script, Start};
+use wrapsmith_script::{Params, Program, SchemaSource, Script, Start, with_line_feeds};
 
 use crate::{
     Draft, Error, Project,
@@ -154,7 +154,7 @@ pub(crate) fn read_wrapper(
     read: Reader,
     file: &Path,
 ) -> Result<(Script, Schema, Option<Profile>), Error> {
-    let (source, inline_profile) = split_profile(read_text(read, file)?, file)?;
+    let (source, inline_profile) = split_profile(with_line_feeds(&read_text(read, file)?), file)?;
     let script = Script::parse(&source).map_err(Error::in_script(&source, file))?;
     if script.schema().is_none() && script.fields().is_empty() {
         return Err(Error::EmptyScript(file.into()));

@@ -63,7 +63,7 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 /// Makes a line feed of each carriage return that ends a line alone. Every byte keeps its place.
-pub(crate) fn with_line_feeds(source: &str) -> String {
+pub fn with_line_feeds(source: &str) -> String {
     source.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
 }
 

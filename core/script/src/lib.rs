@@ -14,7 +14,7 @@ mod syntax;
 mod trace;
 mod xpath;
 
-pub use diagnostic::{Diagnostic, Span};
+pub use diagnostic::{Diagnostic, Span, with_line_feeds};
 pub use notation::Notation;
 pub use program::{
     Errand, ErrandKind, Gaps, Next, Outcome, Problem, Program, Request, Taken, Visit,

@@ -164,3 +164,16 @@ fn the_time_of_fetching_is_in_utc() {
     );
     scratch.write("page.html", shop_page("Ash")).wrapsmith("run shop page.html").done();
 }
+
+#[test]
+fn a_counted_address_keeps_its_key_and_the_output_does_not_show_it() {
+    let server = serving(|path| match path {
+        "/?apikey=k3" => Some(shop_page("Ash")),
+        "/?page=2&apikey=k3" => Some(shop_page("Elm")),
+        _ => None,
+    });
+    let finished =
+        run(&shop_with("next counting 'page'", "link = address()"), &server, "/?apikey=k3").done();
+    assert_eq!(names(&finished), "Ash Elm");
+    assert!(!finished.stdout.contains("k3"));
+}

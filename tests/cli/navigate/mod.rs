@@ -1,6 +1,7 @@
 //! Runs that go from page to page.
 
 mod calls;
+mod changes;
 mod lists;
 mod resuming;
 mod whole_site;

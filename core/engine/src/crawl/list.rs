@@ -7,7 +7,8 @@ use futures_util::{
     future::{self, LocalBoxFuture},
     stream,
 };
-use wrapsmith_fetch::Source;
+use wrapsmith_fetch::{Source, without_secrets};
+use wrapsmith_page::Url;
 use wrapsmith_script::{Next, Visit};
 
 use super::{
@@ -53,6 +54,8 @@ impl<'s> Scheduler<'s, '_, '_> {
         }
         let mut next =
             Order { visit: Visit { pages_before, ..order.visit.clone() }, ..order.clone() };
+        let link =
+            &if *is_guess { with_secrets_of(order.target.source(), link) } else { link.clone() };
         next.target = match order.target.follow(&reading.landing, link) {
             Ok(target) => target,
             Err(cause) => {
@@ -74,6 +77,23 @@ impl<'s> Scheduler<'s, '_, '_> {
         let is_saved = |order: &Order| !matches!(order.target.source(), Source::Address(_));
         self.starts.len() > 1 && (self.starts.contains(page) || (is_saved(from) && !is_saved(to)))
     }
+}
+
+/// A script sees its page's address without parameters such as `apikey`, which the next page needs too.
+fn with_secrets_of(page: &Source, link: &str) -> String {
+    let Source::Address(own) = page else { return link.into() };
+    let Some(mut next) = own.join(link).ok().filter(|it| it.origin() == own.origin()) else {
+        return link.into();
+    };
+    let (seen, given) = (without_secrets(own), next.clone());
+    let lacks = |address: &Url, name: &str| address.query_pairs().all(|(other, _)| other != name);
+    let secrets: Vec<_> =
+        own.query_pairs().filter(|(name, _)| lacks(&seen, name) && lacks(&given, name)).collect();
+    if secrets.is_empty() {
+        return link.into();
+    }
+    next.query_pairs_mut().extend_pairs(secrets);
+    next.into()
 }
 
 impl Trail {

@@ -4,11 +4,14 @@ use std::num::NonZeroUsize;
 
 use serde_json::Value;
 use tempfile::TempDir;
-use wrapsmith_engine::{Error, Fetcher, Mark, MarkKind, Project, Sample, Source, Spot};
+use wrapsmith_engine::{Error, Fetcher, Mark, MarkKind, OldRules, Project, Sample, Source, Spot};
 use wrapsmith_page::NodeId;
 use wrapsmith_schema::{Format, Schema};
 use wrapsmith_script::XPath;
-use wrapsmith_tests::hotels::{DTD, HotelSite};
+use wrapsmith_tests::{
+    Scratch,
+    hotels::{DTD, HotelSite},
+};
 
 use crate::path;
 
@@ -50,13 +53,13 @@ fn teach_list(project: &mut Project, list: usize) -> usize {
     hotel
 }
 
-pub fn taught(site: &HotelSite) -> Project {
+fn taught(site: &HotelSite) -> Project {
     let mut project = opened(&site.city(0));
     teach_list(&mut project, 0);
     project
 }
 
-pub fn site_records(project: &Project, max_pages: usize) -> Value {
+fn site_records(project: &Project, max_pages: usize) -> Value {
     let preview =
         project.preview_site(&Fetcher::default(), NonZeroUsize::new(max_pages).unwrap()).unwrap();
     let extraction = preview.extraction.unwrap();
@@ -131,4 +134,33 @@ fn what_is_no_link_is_refused() {
     let site = HotelSite::default();
     let mut project = opened(&site.city(0));
     assert!(matches!(project.set_next(0, node(&project, 0, "//h1")), Err(Error::NoLink)));
+}
+
+/// Every finding of a run of the saved project over these cities.
+fn findings(project: &Project, site: &HotelSite, cities: &[usize]) -> String {
+    let folder = TempDir::new().unwrap();
+    project.save(folder.path()).unwrap();
+    let cities: Vec<_> = cities.iter().map(|&city| site.city(city)).collect();
+    let finished = Scratch::default().wrapsmith(&format!(
+        "run {} {}",
+        folder.path().display(),
+        cities.join(" ")
+    ));
+    finished.stderr
+}
+
+#[test]
+fn followed_pages_are_held_against_their_own_profile_and_mended() {
+    let site = HotelSite::default();
+    let project = taught(&site);
+    assert_eq!(findings(&project, &site, &[0, 7, 19]), "");
+
+    site.redesign(|design| design.about = ("<p id='about'>5</p><p class='story'>", "</p>"));
+    let told = findings(&project, &site, &[0]);
+    assert!(told.contains("description: ") && told.contains("15 of 15 linked pages"), "{told}");
+
+    let list = Sample::fetch(&Source::parse(site.city(0)).unwrap()).unwrap();
+    let mut repair = project.repair(vec![list], OldRules::Replace).unwrap();
+    assert!(repair.follow_links(&Fetcher::default()).unwrap().is_empty());
+    assert_eq!(site_records(repair.project(), 3), site.records([0]));
 }
