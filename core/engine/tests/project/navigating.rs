@@ -4,14 +4,14 @@ use std::num::NonZeroUsize;
 
 use serde_json::Value;
 use tempfile::TempDir;
-use wrapsmith_engine::{Error, Fetcher, Mark, MarkKind, OldRules, Project, Sample, Source, Spot};
+use wrapsmith_engine::{
+    Batch, Error, Fetcher, Mark, MarkKind, OldRules, PageReport, Pages, Project, Sample, Source,
+    Spot, Wrapper,
+};
 use wrapsmith_page::NodeId;
 use wrapsmith_schema::{Format, Schema};
 use wrapsmith_script::XPath;
-use wrapsmith_tests::{
-    Scratch,
-    hotels::{DTD, HotelSite},
-};
+use wrapsmith_tests::hotels::{DTD, HotelSite};
 
 use crate::path;
 
@@ -140,19 +140,38 @@ fn what_is_no_link_is_refused() {
 fn findings(project: &Project, site: &HotelSite, cities: &[usize]) -> String {
     let folder = TempDir::new().unwrap();
     project.save(folder.path()).unwrap();
-    let cities: Vec<_> = cities.iter().map(|&city| site.city(city)).collect();
-    let finished = Scratch::default().wrapsmith(&format!(
-        "run {} {}",
-        folder.path().display(),
-        cities.join(" ")
-    ));
-    finished.stderr
+    let sources = cities.iter().map(|&city| Source::parse(site.city(city)).unwrap());
+    let batch = Batch {
+        wrapper: &Wrapper::open(folder.path()).unwrap(),
+        fetcher: &Fetcher::default(),
+        pages: &Pages::list(sources.collect()).unwrap(),
+        params: &Default::default(),
+        base: None,
+        format: Format::Json,
+        table: &Default::default(),
+        max_pages: None,
+        journal: None,
+    };
+    let mut told = String::new();
+    let report = |_: &Source, report| {
+        if let PageReport::DoesNotFit(findings) = report {
+            told.extend(findings.iter().map(ToString::to_string));
+        }
+    };
+    batch.run(std::io::sink(), report).unwrap();
+    told
 }
 
 #[test]
 fn followed_pages_are_held_against_their_own_profile_and_mended() {
     let site = HotelSite::default();
-    let project = taught(&site);
+    let mut project = taught(&site);
+    let follow = project.script().follows().remove(0);
+    for city in 1..=8 {
+        let page = Source::parse(format!("{}/hotel/{city}-1", site.server.address)).unwrap();
+        let added = project.add_followed_sample(&follow, Sample::fetch(&page).unwrap());
+        project.approve(added);
+    }
     assert_eq!(findings(&project, &site, &[0, 7, 19]), "");
 
     site.redesign(|design| design.about = ("<p id='about'>5</p><p class='story'>", "</p>"));
