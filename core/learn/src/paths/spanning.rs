@@ -15,8 +15,10 @@ pub(super) fn propose(target: &Target<'_, '_>) -> Vec<Proposal> {
 fn lines(target: &Target<'_, '_>) -> Vec<Proposal> {
     let around =
         target.place.node.self_and_ancestors().take_while(|node| target.record.contains(*node));
-    let blocks =
-        around.filter(|node| node.is_block() && node.name() != "body").take(2).map(Node::region);
+    let blocks = around
+        .filter(|node| node.is_block() && !matches!(node.name(), "body" | "tr" | "tbody" | "table"))
+        .take(2)
+        .map(Node::region);
     let mut found = Vec::new();
     for block in blocks.chain(target.record.is_run().then_some(target.record)) {
         let lines = block.lines();

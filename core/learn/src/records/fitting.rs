@@ -33,11 +33,16 @@ fn headings<'p>(
         holders.filter(|it| !seeds.contains(it)).map(|it| Build::of(it.region)).collect();
     let of_records: Vec<Build> =
         spread(seeds, MOST_MODELS).map(|seed| Build::of(seed.region)).collect();
-    let is_heading = |it: &&Record| {
-        !of_headings.is_empty() && {
-            let build = Build::of(it.region);
-            build.likeness(&of_headings) > build.likeness(&of_records)
-        }
+    let is_row_of_headings = |row: Node<'p>| {
+        let mut cells = row.children().filter(|cell| cell.is_cell()).peekable();
+        cells.peek().is_some() && cells.all(|cell| cell.name() == "th")
+    };
+    let is_heading = |it: &&Record<'p>| {
+        is_row_of_headings(it.region.first()) && !is_row_of_headings(seeds[0].region.first())
+            || !of_headings.is_empty() && {
+                let build = Build::of(it.region);
+                build.likeness(&of_headings) > build.likeness(&of_records)
+            }
     };
     likely.iter().filter(is_heading).map(|it| it.region.first()).collect()
 }

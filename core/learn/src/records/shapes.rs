@@ -69,8 +69,17 @@ impl<'p> Shape<'p> {
     /// differ in size, but each record has as many parts as the next.
     fn is_part_of(&self, larger: &Self) -> bool {
         let is_item = matches!(self.seeds[0].region.first().name(), "li" | "tr" | "article");
-        if larger.share <= self.share || larger.likely.len() < 2 || is_item && self.share > 0.6 {
+        let is_one_text = !is_item
+            && self.form == Form::Element
+            && self.seeds.iter().all(|seed| seed.region.visible_texts().nth(1).is_none());
+        let holds_more = larger.share > self.share || is_one_text && larger.share == self.share;
+        let is_around = larger.seeds[0].region != self.seeds[0].region
+            && larger.seeds[0].region.covers(self.seeds[0].region);
+        if !holds_more || !is_around || larger.likely.len() < 2 || is_item && self.share > 0.6 {
             return false;
+        }
+        if is_one_text && self.is_cell_of(larger) {
+            return true;
         }
         let parts_of = |whole: &Record<'p>| {
             let first = self.likely.partition_point(|part| {
@@ -87,6 +96,16 @@ impl<'p> Shape<'p> {
         sizes.sort_unstable();
         let usual = sizes[sizes.len() / 2];
         usual > 1 && sizes.iter().filter(|size| **size == usual).count() * 10 >= sizes.len() * 7
+    }
+
+    /// Whether the other's records are table rows, and each of these is all that was marked in a cell of one.
+    fn is_cell_of(&self, rows: &Self) -> bool {
+        let (node, row) = (self.seeds[0].region.first(), rows.seeds[0].region);
+        let cell = node.self_and_ancestors().find(|around| around.is_cell());
+        let is_alone_in = |cell: Node<'p>| {
+            self.likely.iter().filter(|it| cell.contains(it.region.first())).count() == 1
+        };
+        cell.is_some_and(|cell| cell.parent() == row.as_node() && is_alone_in(cell))
     }
 
     /// Among shapes with the same records, lower for the one that a person would have boxed.

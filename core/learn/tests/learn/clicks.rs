@@ -24,6 +24,10 @@ fn one_click_finds_every_record() {
             "//a",
         ),
         (
+            "<table><tr><th>Inn<th>Town<th>Host<tr><td align=left>Anchor<td>Oban<td>Wren<tr><td align=left>Bell<td>Uig<td>Fell<tr><td align=left>Crown<td>Wick<td>Marsh</table>",
+            "//td",
+        ),
+        (
             "<nav><ul><li>Home<li>Map</ul></nav><ul class=inns><li>Anchor<li>Bell<li>Crown</ul>",
             "//li[.='Anchor']",
         ),
