@@ -16,7 +16,12 @@ const LAYOUTS: usize = 4;
 /// What it costs if no record has a field that all had; if each has too many; if a value newly serves several.
 const UNFILLED: f32 = 7.0;
 const CROWDED: f32 = 2.0;
-const NEWLY_SHARED: f32 = 2.5;
+const NEWLY_SHARED: f32 = 4.0;
+const NEWLY_A_HEADING: f32 = 1.2;
+/// What a layout gains by the log of the number of its records.
+const EXTENT: f32 = 1.5;
+/// Values whose likeness is within this of a candidate's look as good.
+const LOOK_ALIKE: f32 = 1.5;
 /// Outweighs any evidence, for what the author marked.
 const MARKED: f32 = 30.0;
 
@@ -36,6 +41,8 @@ pub(super) struct Offer<'p> {
     pub reasons: Vec<&'static str>,
     /// The mean, against which a single value is odd or not.
     pub usual_oddness: f32,
+    /// Its label is new, and other values on the page look as good: it may be another thing.
+    pub is_doubtful: bool,
     score: f32,
 }
 
@@ -59,12 +66,14 @@ struct Layout<'p> {
     offers: Vec<Vec<Offer<'p>>>,
     market: Market,
     best: Assignment,
+    /// What it gains by the number of its records.
+    extent: f32,
 }
 
 pub(super) fn configure<'p>(fields: &[Sought<'_, 'p>], root: Node<'p>) -> Configuration<'p> {
     let mut layouts: Vec<Layout> =
         anchor_lists(fields, root).into_iter().map(|it| Layout::new(it, fields)).collect();
-    layouts.sort_by(|a, b| b.best.score.total_cmp(&a.best.score));
+    layouts.sort_by(|a, b| b.score().total_cmp(&a.score()));
     layouts.truncate(LAYOUTS);
     let winner = &layouts[0];
     let alternatives = |field: usize| {
@@ -72,7 +81,9 @@ pub(super) fn configure<'p>(fields: &[Sought<'_, 'p>], root: Node<'p>) -> Config
             let picks = (0..layout.offers[field].len()).map(Some).chain([None]);
             let with = |pick| Alternative {
                 items: layout.offer(field, pick).items,
-                loss: winner.best.score - layout.market.best(Some((field, pick))).score,
+                loss: winner.score()
+                    - layout.extent
+                    - layout.market.best(Some((field, pick))).score,
             };
             picks.map(with).collect()
         };
@@ -119,7 +130,17 @@ impl<'p> Layout<'p> {
             !fields[a].wanted.old.overlaps.contains(&fields[b].wanted.field.path)
                 && overlap(&offers[a][ours].items, &offers[b][theirs].items) > 0.3
         });
-        Self { best: market.best(None), anchors, offers, market }
+        let best = market.best(None);
+        let picked = best.picks.iter().zip(&offers).filter_map(|(pick, all)| all.get((*pick)?));
+        let mut filled: Vec<usize> =
+            picked.map(|it| it.records.chunk_by(|a, b| a == b).count()).collect();
+        filled.sort_unstable();
+        let extent = EXTENT * (filled.get(filled.len() / 2).copied().unwrap_or(1) as f32).ln();
+        Self { anchors, offers, market, best, extent }
+    }
+
+    fn score(&self) -> f32 {
+        self.best.score + self.extent
     }
 
     fn offer(&self, field: usize, pick: Option<usize>) -> Offer<'p> {
@@ -132,11 +153,17 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
     let mut offers = Vec::new();
     for candidate in &field.candidates {
         let items = &candidate.items;
+        let is_as_good = |other: &Candidate<'p>| {
+            other.likeness > candidate.likeness - LOOK_ALIKE && overlap(&other.items, items) == 0.0
+        };
+        let is_doubtful =
+            candidate.clues.is_relabelled() && field.candidates.iter().any(is_as_good);
         let mut offer = |pairs: Vec<(usize, usize)>, cost: f32| {
             offers.extend((!pairs.is_empty()).then(|| Offer {
                 items: pairs.iter().map(|(_, item)| items[*item].clone()).collect(),
                 records: pairs.iter().map(|(record, _)| *record).collect(),
                 reasons: candidate.clues.reasons(),
+                is_doubtful,
                 usual_oddness: candidate.clues.strength(Clue::Odd),
                 score: candidate.score - cost + if field.is_marked { MARKED } else { 0.0 },
             }));
@@ -170,7 +197,12 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
             let left_out = (items.len() as f32 / used.max(1) as f32).ln();
             // Of two kinds of heading, the nearer is the likelier.
             let stretch = 0.7 * (pairs.len() as f32 / used.max(1) as f32).ln();
-            let novelty = if wanted.old.is_shared { 0.0 } else { NEWLY_SHARED };
+            let is_heading = items[0].node.self_and_ancestors().take(3).any(Node::is_heading);
+            let novelty = match wanted.old.is_shared {
+                true => 0.0,
+                false if is_heading || wanted.values.are_dates() => NEWLY_A_HEADING,
+                false => NEWLY_SHARED,
+            };
             let cost = unfilled(pairs.len()) + novelty + left_out + stretch;
             offer(pairs, cost);
         }

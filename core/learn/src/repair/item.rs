@@ -7,7 +7,11 @@ use std::ops::Range;
 use wrapsmith_page::{Node, NodeKind, Page, Region};
 
 use crate::Spot;
+use crate::lesson::spread;
 use crate::places::Place;
+
+/// How many items of a list are tried for an overlap.
+const TRIED: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Item<'p> {
@@ -115,16 +119,17 @@ impl<'p> Item<'p> {
     }
 }
 
-/// The share of the shorter list that overlaps the other. Both are in page order.
+/// The share of one list that overlaps the other, whichever is greater. Both are in page order.
 pub(super) fn overlap<'p>(ours: &[Item<'p>], theirs: &[Item<'p>]) -> f32 {
-    let (few, many) = if ours.len() <= theirs.len() { (ours, theirs) } else { (theirs, ours) };
-    let is_met = |item: &&Item<'p>| {
-        let from = many.partition_point(|other| other.shown.end < item.shown.start);
-        let mut near = many[from..].iter().take_while(|other| other.shown.start <= item.shown.end);
-        near.any(|other| other.overlaps(item))
+    let share = |some: &[Item<'p>], others: &[Item<'p>]| {
+        let is_met = |item: &&Item<'p>| {
+            let from = others.partition_point(|other| other.shown.end < item.shown.start);
+            let mut near = others[from..].iter().take_while(|it| it.shown.start <= item.shown.end);
+            near.any(|other| other.overlaps(item))
+        };
+        spread(some, TRIED).filter(is_met).count() as f32 / some.len().clamp(1, TRIED) as f32
     };
-    let tried: Vec<_> = crate::lesson::spread(few, 16).collect();
-    tried.iter().copied().filter(is_met).count() as f32 / tried.len().max(1) as f32
+    share(ours, theirs).max(share(theirs, ours))
 }
 
 /// How many texts two lists have in common, wherever they stand.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::evidence::date_in;
+use super::evidence::{Role, date_in};
 use super::setting::Setting;
 
 const SEPARATORS: [&str; 10] = [" - ", " – ", " — ", "|", ", ", "; ", ": ", "(", " / ", "·"];
@@ -48,8 +48,16 @@ impl Part {
     }
 
     /// Whether the text itself shows that the value starts or ends there.
-    pub fn is_evident(&self) -> bool {
-        matches!(self, Self::Unlabelled | Self::Between(..) | Self::Date)
+    pub fn is_evident(&self, role: Role) -> bool {
+        match self {
+            // What cuts each record of a list alike is no accident; a single text proves nothing.
+            Self::Code if role.is_in_list() => true,
+            Self::Unlabelled | Self::Between(..) | Self::Date => true,
+            Self::Before(at) | Self::After(at) if role.is_in_list() => {
+                at.contains(['-', '–', '—', '|', '·'])
+            }
+            _ => false,
+        }
     }
 
     pub fn of(&self, text: &str) -> Option<Range<usize>> {

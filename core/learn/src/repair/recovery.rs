@@ -24,6 +24,8 @@ pub(super) struct Candidate<'p> {
     pub items: Vec<Item<'p>>,
     pub clues: Clues,
     pub score: f32,
+    /// The score of the values alone, wherever they stand.
+    pub likeness: f32,
 }
 
 pub(super) struct Recovery<'p> {
@@ -67,7 +69,7 @@ impl<'p> Recovery<'p> {
                 whole.push(Candidate::new(wanted, items.to_vec(), None));
             }
             for (part, items) in cuts(items, &parts, wanted, &is_worth_a_look) {
-                let clue = if part.is_evident() { Clue::Cut } else { Clue::Guessed };
+                let clue = if part.is_evident(wanted.role) { Clue::Cut } else { Clue::Guessed };
                 cut.push(Candidate::new(wanted, items, Some(clue)));
             }
         }
@@ -126,8 +128,9 @@ fn cuts<'a, 'p>(
     let may_guess = was_cut || (wanted.role != Role::Repeated && items[0].is_visible());
     let mut seen = vec![sample.clone()];
     let mut cuts = Vec::new();
-    for part in
-        parts.iter().filter(|part| may_guess || (part.is_evident() && items[0].is_visible()))
+    for part in parts
+        .iter()
+        .filter(|part| may_guess || (part.is_evident(wanted.role) && items[0].is_visible()))
     {
         let texts: Vec<&str> =
             sample.iter().filter_map(|text| Some(&text[part.of(text)?])).collect();
@@ -146,8 +149,9 @@ fn cuts<'a, 'p>(
 impl<'p> Candidate<'p> {
     fn new(wanted: &Wanted<'_>, items: Vec<Item<'p>>, origin: Option<Clue>) -> Self {
         let mut clues = Clues::new(wanted.role);
-        origin.into_iter().for_each(|clue| clues.set(clue, 1.0));
         wanted.first_look(&items, &mut clues);
-        Self { items, score: clues.score(), clues }
+        let likeness = clues.score();
+        origin.into_iter().for_each(|clue| clues.set(clue, 1.0));
+        Self { items, score: clues.score(), likeness, clues }
     }
 }

@@ -13,6 +13,7 @@ use crate::{Confidence, LearnedRule, Spot};
 
 /// How far the output must lead every other reading of the page, in the units of a score.
 pub(super) const LIKELY: f32 = 1.2;
+const CAUTION: f32 = 0.6;
 const SURE: f32 = 3.0;
 /// Two lists of values are the same reading if this share of them is.
 const SAME: f32 = 0.9;
@@ -39,7 +40,10 @@ fn rival<'s, 'p>(find: &Find<'s, 'p>, output: &[Item<'_>]) -> (&'s [Item<'p>], f
 /// How much better `output` is than any other reading; negative if it is worse.
 pub(super) fn lead(find: &Find<'_, '_>, output: &[Item<'_>]) -> f32 {
     let same = find.alternatives.iter().filter(|it| is_same(&it.items, output));
-    rival(find, output).1 - same.map(|it| it.loss).fold(f32::INFINITY, f32::min)
+    // To be taken unseen, values must be well ahead of the field's being gone.
+    let (other, loss) = rival(find, output);
+    loss - if other.is_empty() { CAUTION } else { 0.0 }
+        - same.map(|it| it.loss).fold(f32::INFINITY, f32::min)
 }
 
 pub(super) struct Judge<'s, 'p> {
@@ -154,6 +158,10 @@ impl Judge<'_, '_> {
             return unmet.map_or((Confidence::Sure, "as you marked it".into()), |it| {
                 (Confidence::Unsure, it.clone())
             });
+        }
+        if let Some(first) = output.first().filter(|_| find.chosen.is_doubtful) {
+            let reason = format!("{} looks right, but has another label", quoted(&first.text));
+            return (Confidence::Unsure, reason);
         }
         let confidence = match lead {
             SURE.. => Confidence::Sure,

@@ -48,7 +48,9 @@ fn likeness(old: &str, new: &str) -> f32 {
     if old.is_empty() || new.is_empty() {
         return 0.0;
     }
-    let (old, new) = (old.to_lowercase(), new.to_lowercase());
+    // The text of a link may be a number that differs from record to record.
+    let levelled = |text: &str| text.to_lowercase().replace(char::is_numeric, "9");
+    let (old, new) = (levelled(old), levelled(new));
     let (old, new) = (words(&old), words(&new));
     let shared =
         old.iter().filter(|word| new.iter().any(|other| is_same_word(word, other))).count();

@@ -29,7 +29,7 @@ pub(super) fn weigh(pairs: &Pairs<'_>, items: &[Item<'_>], clues: &mut Clues) {
     clues.set(Clue::Moved, pairs.mean(moved));
 
     let share = |test: fn(&Item<'_>) -> bool| {
-        let sample: Vec<_> = spread(items, 6).collect();
+        let sample: Vec<_> = spread(items, 24).collect();
         sample.iter().filter(|item| test(item)).count() as f32 / sample.len() as f32
     };
     clues.set(Clue::Fragment, share(is_fragment));

@@ -129,6 +129,10 @@ impl Values {
                 && (old.digits < 0.15 || new.digits > 0.0)
     }
 
+    pub fn are_dates(&self) -> bool {
+        self.traits.dates > 0.5
+    }
+
     /// From 0, like an old value, to 1.
     pub fn oddness(&self, text: &str) -> f32 {
         self.looks.oddness(&shortened(levelled(text)))
@@ -203,7 +207,7 @@ fn shape(text: &str) -> Option<String> {
     })
 }
 
-/// How many values have each word or currency sign.
+/// How many values have each word or telling sign.
 struct Words(HashMap<String, f32>);
 
 impl Words {
@@ -212,8 +216,9 @@ impl Words {
         for text in texts {
             let text = shortened(text).to_lowercase();
             let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-            for word in
-                words.chain(text.matches(['$', '€', '£', '¥', '%', '@'])).collect::<HashSet<_>>()
+            for word in words
+                .chain(text.matches(['$', '€', '£', '¥', '%', '@', ',']))
+                .collect::<HashSet<_>>()
             {
                 *counts.entry(word.to_owned()).or_default() += 1.0;
             }

@@ -31,7 +31,7 @@ macro_rules! clues {
 
 clues! {
     /// Every candidate has it.
-    Base: [-0.8, -1.2, -3.3, -3.2], "";
+    Base: [-0.2, -0.6, -2.2, -2.2], "";
     OtherLength: [-1.8, -0.3, -1.1, -2.0], "values of another length";
     OtherDigits: [-4.4, -1.3, -3.6, -4.2], "another share of digits";
     OtherCapitals: [-0.8, 0.0, -1.5, -1.9], "other capitals";
@@ -94,6 +94,20 @@ impl Clues {
 
     pub fn strength(&self, clue: Clue) -> f32 {
         self.strengths[clue as usize]
+    }
+
+    /// Whether the candidate has a label of other words than the old one, and only its looks speak for it.
+    pub fn is_relabelled(&self) -> bool {
+        let vouching = [
+            Clue::CaptionSaysSo,
+            Clue::NamedSo,
+            Clue::SameNames,
+            Clue::Survivors,
+            Clue::StatedAsBefore,
+            Clue::StatedByName,
+        ];
+        self.strength(Clue::OtherCaption) > 0.4
+            && vouching.iter().all(|clue| self.strength(*clue) < 0.5)
     }
 
     fn terms(&self) -> impl Iterator<Item = (f32, &'static str)> {

@@ -1,0 +1,66 @@
+//! What repair will not decide alone.
+
+use wrapsmith_tests::Scratch;
+
+use super::shop::{Classes, DTD, Design, Shape};
+use super::{learned, run};
+
+fn changed_to(new: &Design) -> Scratch {
+    let old = Design::new(Shape::Table, Classes::Plain);
+    let scratch = learned(DTD, &old.page(0..8), &old.records(0..2));
+    scratch.write("new.html", new.page(20..27));
+    scratch
+}
+
+#[test]
+fn a_field_that_left_is_gone_and_accepting_that_makes_it_optional() {
+    let new =
+        Design { fields: vec![0, 1, 2, 4, 5], ..Design::new(Shape::Cards, Classes::Generated) };
+    let scratch = changed_to(&new);
+    scratch.wrapsmith("repair old new.html -o tried").ends_with(3, "price is gone");
+    assert_eq!(
+        run(&scratch, "tried", "new.html").ends_with(3, "price is missing").json(),
+        new.records(20..27)
+    );
+
+    scratch.wrapsmith("repair old new.html -o mended --accept price").done();
+    assert!(scratch.read("mended/schema.dtd").contains("code, price?, old_price"));
+    assert_eq!(run(&scratch, "mended", "new.html").done().json(), new.records(20..27));
+}
+
+#[test]
+fn a_gone_field_is_not_filled_with_a_newcomer_that_looks_like_it() {
+    let scratch = changed_to(&Design::new(Shape::Cards, Classes::Generated));
+    scratch.write("new.html", scratch.read("new.html").replace("Was:", "Delivery:"));
+    scratch.wrapsmith("repair old new.html -o tried").ends_with(3, "old_price");
+}
+
+#[test]
+fn two_prices_without_labels_or_names_are_unsure() {
+    let scratch =
+        changed_to(&Design { has_labels: false, ..Design::new(Shape::Cards, Classes::Generated) });
+    let repair =
+        scratch.wrapsmith("repair old new.html -o tried").ends_with(3, "look at old_price");
+    assert!(repair.stdout.contains("fits too"), "{}", repair.stdout);
+}
+
+#[test]
+fn a_login_wall_or_an_empty_file_is_no_redesign() {
+    let scratch = changed_to(&Design::new(Shape::Cards, Classes::Plain));
+    let wall = "<h1>Sign in</h1><form><p>Your name <input><p>Password <input type=password></form>";
+    for (at, page) in [wall, ""].into_iter().enumerate() {
+        scratch.write("new.html", page);
+        scratch.wrapsmith(&format!("repair old new.html -o tried-{at}")).ends_with(3, "unsure");
+    }
+}
+
+#[test]
+fn a_wrapper_without_a_profile_and_an_unknown_field_are_refused() {
+    let scratch = crate::shop();
+    scratch
+        .write("new.html", "<p>Mug")
+        .wrapsmith("repair shop new.html -o out")
+        .ends_with(1, "no profile");
+    let scratch = changed_to(&Design::new(Shape::Cards, Classes::Plain));
+    scratch.wrapsmith("repair old new.html -o out --accept colour").ends_with(2, "shop/item/maker");
+}
