@@ -1,4 +1,4 @@
-//! One test for each kind of redesign. No value of an old page is on its new one.
+//! One test for each kind of redesign. The shop's new pages have none of the old values.
 
 use serde_json::{Value, json};
 
@@ -95,7 +95,10 @@ fn cells_merge_into_one_line_and_dates_move_into_headings() {
     let day = |two: &[Value]| {
         format!("<h2>{}</h2><ul>{}{}</ul>", text(&two[0], "date"), line(&two[0]), line(&two[1]))
     };
-    assert_eq!(mended(&scratch, &new.chunks(2).map(day).collect::<String>()), json!(new));
+    scratch.write("new.html", new.chunks(2).map(day).collect::<String>());
+    // That one date now serves several records is for the author to confirm.
+    scratch.wrapsmith("repair old new.html -o mended --accept date").done();
+    assert_eq!(run(&scratch, "mended", "new.html").done().json(), json!(new));
 }
 
 #[test]
@@ -197,7 +200,7 @@ fn several_pages_are_mended_together() {
     let (old, new) =
         (Design::new(Shape::Table, Classes::Plain), Design::new(Shape::Cards, Classes::Reworded));
     let scratch = learned(DTD, &old.page(0..8), &old.records(0..2));
-    scratch.write("site/1.html", new.page(20..26)).write("site/2.html", new.page(26..27));
+    scratch.write("site/1.html", new.page(20..26)).write("site/2.html", new.page(26..32));
     scratch.wrapsmith("repair old site -o mended").done();
-    assert_eq!(run(&scratch, "mended", "site").done().json(), new.records(20..27));
+    assert_eq!(run(&scratch, "mended", "site").done().json(), new.records(20..32));
 }
