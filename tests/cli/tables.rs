@@ -119,7 +119,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         utf16("town\tsort-by\r\nZürich\tname\r\nLeeds, UK\tname\r\n"),
         "Our towns,\r\rtown,sort-by\r Zürich , name\r\"Leeds, UK\",name\r".into(),
         "Town;\nsort-by;town\nname;Zürich\nsort-by;town\nname;Leeds, UK".into(),
-        "town\nZürich\n\"Leeds, UK\"\nZürich\n".into(),
+        "```csv\ntown\nZürich\n\"Leeds, UK\"\nZürich\n```".into(),
         ";town\n;=\"Zürich\"\n; \"Leeds, UK\"".into(),
     ];
     for spelling in spellings {
@@ -145,6 +145,7 @@ fn a_doubtful_table_is_refused_with_its_line_before_anything_is_written() {
         ("town\r\nZürich\r\n\r\nLeeds, UK", "line 4 has more cells than the heading"),
         ("town,sort-by\n,name", "line 2 has no `town`"),
         ("town,sortbye\nZürich,name", "did you mean `sort-by`?"),
+        ("town,nights\nZürich,2\nTotal,2", "line 3 looks like a row of totals"),
         ("town,Town\na,b", "two columns"),
         ("town,note\nZürich,\"big\nYork,small", "line 2 has a value of several lines"),
         ("town\nZürich\n../x", "t.csv, line 3: the parameter `town` cannot be"),

@@ -32,6 +32,8 @@ pub enum TableError {
     OpenQuote(u64),
     #[error("line {line} has no `{name}`, which has no default")]
     Blank { line: u64, name: String },
+    #[error("line {0} looks like a row of totals; delete it, or move it up if it is meant")]
+    Totals(u64),
     #[error("it has no rows under its heading")]
     NoRows,
 }
@@ -62,46 +64,22 @@ impl ParamTable {
     fn parse(text: &str, path: &Path, declared: &[Param]) -> Result<Self, TableError> {
         let (delimiter, heading) = find_heading(text, declared)?;
         let params = check_heading(&heading, declared)?;
-        let mut seen = HashSet::new();
-        let mut found = Vec::new();
-        for Row { line, cells } in rows(text, delimiter)
-            .filter(|row| row.line > heading.line && row.cells != heading.cells)
-        {
-            if cells.iter().skip(params.len()).any(|cell| !cell.is_empty()) {
-                return Err(TableError::TooWide(line));
+        // A table that was copied out of Markdown keeps its fence.
+        let is_data = |row: &Row| {
+            row.line > heading.line
+                && row.cells != heading.cells
+                && !row.cells[0].starts_with("```")
+        };
+        let (mut found, mut seen, mut last) = (Vec::new(), HashSet::new(), None);
+        for row in rows(text, delimiter).filter(is_data) {
+            let values = row.values(&params)?;
+            if !values.is_empty() && seen.insert(values.clone()) {
+                found.push((row.line, values));
+                last = Some(row);
             }
-            let cell = |index: usize| cells.get(index).filter(|cell| !cell.is_empty());
-            let used = || {
-                params
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(index, param)| Some(((*param)?, cell(index))))
-            };
-            let values: Params = used()
-                .filter_map(|(param, cell)| Some((param.name.clone(), cell?.clone())))
-                .collect();
-            // In a column of notes a line may well be broken, but a quote left open would swallow the rows below.
-            let swallows_rows = |cell: &String| {
-                cell.lines()
-                    .skip(1)
-                    .any(|line| line.matches(char::from(delimiter)).count() + 1 >= params.len())
-            };
-            if values.values().any(|value| value.contains('\n'))
-                || (!text.matches('"').count().is_multiple_of(2) && cells.iter().any(swallows_rows))
-            {
-                return Err(TableError::OpenQuote(line));
-            }
-            if values.is_empty() {
-                continue;
-            }
-            if let Some((param, _)) =
-                used().find(|(param, cell)| cell.is_none() && param.default.is_none())
-            {
-                return Err(TableError::Blank { line, name: param.name.clone() });
-            }
-            if seen.insert(values.clone()) {
-                found.push((line, values));
-            }
+        }
+        if let Some(row) = last {
+            row.check_as_last(text)?;
         }
         let ignored = heading
             .cells
@@ -118,6 +96,43 @@ impl ParamTable {
     }
 }
 
+impl Row {
+    /// `params` are those of the columns.
+    fn values(&self, params: &[Option<&Param>]) -> Result<Params, TableError> {
+        let Self { line, ref cells } = *self;
+        if cells.iter().skip(params.len()).any(|cell| !cell.is_empty()) {
+            return Err(TableError::TooWide(line));
+        }
+        let filled = params.iter().zip(cells).filter(|(_, cell)| !cell.is_empty());
+        let values: Params = filled
+            .filter_map(|(param, cell)| Some(((*param)?.name.clone(), cell.clone())))
+            .collect();
+        if values.values().any(|value| value.contains('\n')) {
+            return Err(TableError::OpenQuote(line));
+        }
+        let is_lacking =
+            |param: &&&Param| param.default.is_none() && !values.contains_key(&param.name);
+        match params.iter().flatten().find(is_lacking) {
+            Some(param) if !values.is_empty() => {
+                Err(TableError::Blank { line, name: param.name.clone() })
+            }
+            _ => Ok(values),
+        }
+    }
+
+    fn check_as_last(&self, text: &str) -> Result<(), TableError> {
+        // A note may well have several lines, but a quote left open swallows all the rows below.
+        let is_open = !text.matches('"').count().is_multiple_of(2);
+        if is_open && self.cells.iter().any(|cell| cell.contains('\n')) {
+            Err(TableError::OpenQuote(self.line))
+        } else if is_totals(&self.cells) {
+            Err(TableError::Totals(self.line))
+        } else {
+            Ok(())
+        }
+    }
+}
+
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
@@ -131,6 +146,14 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         let empty_lines = text.bytes().skip(start.1).take_while(|&byte| byte == b'\n').count();
         Row { line: start.0 + empty_lines as u64, cells: record.iter().map(clean).collect() }
     })
+}
+
+fn is_totals(cells: &[String]) -> bool {
+    let words = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal"];
+    let mut filled = cells.iter().filter(|cell| !cell.is_empty());
+    filled.next().is_some_and(|first| words.contains(&first.to_lowercase().trim_end_matches(':')))
+        && cells.len() > 1
+        && filled.all(|cell| !cell.contains(char::is_alphabetic))
 }
 
 /// The reader keeps the quotes of a cell that is typed with a blank before them, or written as Excel's `="007"`.
