@@ -1,5 +1,5 @@
 // Starts the view and carries out the wizard's instructions. No script of the page ever runs here.
-/* global buildTree, edgesOf, hideNodes, nodeOf, Overlay, Pointer */
+/* global buildTree, edgesOf, hideNodes, nodeOf, Overlay, Pointer, Tether */
 
 /** @param {Tree} tree */
 async function start(tree) {
@@ -8,8 +8,10 @@ async function start(tree) {
   await buildTree(tree);
   const overlay = new Overlay();
   const pointer = new Pointer(overlay, report);
+  const tether = new Tether();
   overlay.attach();
   pointer.attach();
+  tether.attach(report);
 
   window.wrapsmith = (instruction) => {
     switch (instruction.do) {
@@ -17,6 +19,7 @@ async function start(tree) {
         return overlay.show("marks", instruction.outlines);
       case "spotlight":
         if (instruction.outlines.length > 0) reveal(instruction.outlines[0].place);
+        tether.rest();
         return overlay.show("spotlight", instruction.outlines);
       case "aim":
         pointer.aim = instruction;
@@ -29,6 +32,11 @@ async function start(tree) {
         return overlay.shade(instruction.on);
       case "scroll":
         return scrollBy(0, instruction.pages * innerHeight * 0.85);
+      case "anchor":
+        tether.anchors = instruction.nodes;
+        return;
+      case "follow":
+        return tether.follow(instruction);
       case "survey":
         return void keepSurveying(overlay, report);
     }

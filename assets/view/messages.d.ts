@@ -23,9 +23,18 @@ type Place = { nodes: [number, number] } | { text: [Caret, Caret] };
 
 interface Outline {
   place: Place;
-  look: "record" | "inferred" | "clicked" | "rejected" | "label" | "spotlight" | "hover";
+  look:
+    | "record" | "inferred" | "clicked" | "rejected" | "label" | "spotlight" | "hover"
+    | "block" | "tinted" | "moved" | "renamed";
   colour: string;
   caption?: string;
+}
+
+/** How far a page is scrolled, how far it can be, and how far it would be to bring each anchor into sight. */
+interface Position {
+  at: number;
+  end: number;
+  stops: (number | null)[];
 }
 
 type Instruction =
@@ -35,6 +44,8 @@ type Instruction =
   | { do: "hide"; nodes: number[] }
   | { do: "shade"; on: boolean }
   | { do: "scroll"; pages: number }
+  | { do: "anchor"; nodes: number[] }
+  | ({ do: "follow" } & Position)
   | { do: "survey" };
 
 /** Left, top, right and bottom. */
@@ -44,6 +55,7 @@ type ViewReport =
   | { is: "shown" | "left" }
   | { is: "hovered"; node: number }
   | { is: "picked"; node: number; caret: Caret | null; to: Caret | null; at: [number, number]; menu: boolean }
+  | ({ is: "scrolled" } & Position)
   | { is: "surveyed"; texts: [string, Edges][]; outlines: [string, Edges][] };
 
 interface Window {

@@ -14,6 +14,10 @@ const OVERLAY_STYLE = `
   }
   .spotlight { border: 2px solid var(--colour); box-shadow: 0 0 0 4px color-mix(in srgb, var(--colour) 25%, transparent) }
   .hover { border: 2px solid var(--colour); background: color-mix(in srgb, var(--colour) 10%, transparent) }
+  .block { border: 2px solid var(--colour); border-radius: 7px }
+  .tinted { background: color-mix(in srgb, var(--colour) 15%, transparent) }
+  .moved { border: 1px solid color-mix(in srgb, var(--colour) 45%, transparent); border-left: 3px solid var(--colour) }
+  .renamed { border: 1px dotted color-mix(in srgb, var(--colour) 70%, transparent) }
   .shade { position: fixed; inset: 0; border-radius: 0; background: rgb(15 23 42 / 35%) }
   span {
     position: absolute; left: -2px; bottom: calc(100% + 3px); padding: 1px 6px; border-radius: 3px;
@@ -70,6 +74,7 @@ function byLine(pieces) {
 /** How far an outline stands off. A link's stands outside that of its text. @param {Outline} outline */
 function marginOf({ look, place }) {
   if ("text" in place) return 2;
+  if (look === "block") return 6;
   return look === "clicked" || look === "inferred" ? 4 : 0;
 }
 

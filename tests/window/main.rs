@@ -7,6 +7,7 @@ mod hotels;
 mod main_job;
 mod offline;
 mod picking;
+mod repairing;
 mod saving;
 mod screen;
 mod wizard;

@@ -10,6 +10,7 @@ pub struct Screen {
     pub busy: bool,
     pub widgets: Vec<Widget>,
     pub page: Page,
+    pub old_page: Page,
 }
 
 #[derive(Debug, Deserialize)]
@@ -23,8 +24,8 @@ pub struct Widget {
 
 #[derive(Debug, Default, Deserialize)]
 pub struct Page {
-    texts: Vec<(String, Edges)>,
-    outlines: Vec<(String, Edges)>,
+    pub texts: Vec<(String, Edges)>,
+    pub outlines: Vec<(String, Edges)>,
 }
 
 impl Screen {

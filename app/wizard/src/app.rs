@@ -7,12 +7,13 @@ use egui::{Context, Key, ViewportCommand};
 use crate::mirror::Mirror;
 use crate::state::{Command, Effect, State};
 use crate::ui::Panels;
-use crate::view::{Instruction, Report, Stage};
+use crate::view::{self, Instruction, Report, Stage, Twin};
 
 pub struct Wizard {
     state: State,
     panels: Panels,
     stage: Stage,
+    twin: Twin,
     mirror: Option<Mirror>,
     results: (Sender<Command>, Receiver<Command>),
     title: String,
@@ -21,8 +22,8 @@ pub struct Wizard {
 
 impl Wizard {
     pub fn new(state: State, stage: Stage, mirror: Option<Mirror>) -> Self {
-        let (panels, results) = (Panels::default(), channel());
-        Self { state, panels, stage, mirror, results, title: String::new(), may_close: false }
+        let (panels, twin, results) = (Panels::default(), Twin::default(), channel());
+        Self { state, panels, stage, twin, mirror, results, title: String::new(), may_close: false }
     }
 
     fn carry_out_effects(&mut self, context: &Context) {
@@ -46,6 +47,10 @@ impl Wizard {
     }
 
     fn hear_view(&mut self, context: &Context) {
+        let survey = self.twin.hear(&mut self.stage, self.mirror.is_some());
+        if let Some((mirror, survey)) = self.mirror.as_mut().zip(survey) {
+            mirror.set_old_survey(survey);
+        }
         for report in self.stage.reports() {
             match report {
                 Report::Shown if self.mirror.is_some() => {
@@ -63,6 +68,7 @@ impl Wizard {
                         context.request_repaint();
                     }
                 }
+                Report::Scrolled(position) => self.twin.follow(&position),
                 Report::Surveyed(survey) => {
                     if let Some(mirror) = &mut self.mirror {
                         mirror.set_survey(survey);
@@ -104,14 +110,17 @@ impl eframe::App for Wizard {
         self.carry_out_effects(context);
     }
 
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
         for command in self.panels.show(ui, &self.state) {
             self.state.apply(command);
             ui.request_repaint();
         }
         self.carry_out_effects(ui.ctx());
         self.scroll_by_keys(ui.ctx());
-        if let Some(scene) = self.state.scene() {
+        if let Some(scene) = self.state.old_scene() {
+            self.twin.present(scene, frame, ui.ctx());
+        }
+        if let Some(scene) = self.state.new_scene().or_else(|| self.state.scene()) {
             self.stage.present(scene);
         }
         let title = self.state.title();
@@ -124,14 +133,12 @@ impl eframe::App for Wizard {
     fn output_hook(&mut self, context: &Context, output: &mut egui::FullOutput) {
         // A click beside an open menu must reach egui, to close it.
         let touchable = !egui::Popup::is_any_open(context);
-        self.stage.view.place(
-            output.platform_output.embedded_views.first(),
-            touchable,
-            output.pixels_per_point,
-        );
+        let scale = output.pixels_per_point;
+        self.stage.view.place(view::room(output, view::PAGE), touchable, scale);
+        self.twin.place(view::room(output, view::OLD_PAGE), touchable, scale);
+        let is_loading = self.stage.is_loading() || self.twin.is_loading();
         if let Some(mirror) = &mut self.mirror
-            && let Err(error) =
-                mirror.write(output, self.state.is_busy() || self.stage.is_loading())
+            && let Err(error) = mirror.write(output, self.state.is_busy() || is_loading)
         {
             eprintln!("warning: cannot write the mirror: {error}");
         }

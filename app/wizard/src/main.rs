@@ -10,6 +10,7 @@ mod mirror;
 mod paths;
 mod places;
 mod platform;
+mod repair;
 mod state;
 mod theme;
 mod ui;
@@ -60,7 +61,7 @@ fn main() -> ExitCode {
         if mirror.is_some() {
             creation.egui_ctx.enable_accesskit();
         }
-        let stage = Stage::new(Box::new(WebView::new(creation)?));
+        let stage = Stage::new(Box::new(WebView::new(creation, &creation.egui_ctx)?));
         Ok(Box::new(app::Wizard::new(state, stage, mirror.map(Mirror::new))))
     });
     match platform::run("Wrapsmith", options, create) {

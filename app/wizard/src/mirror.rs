@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use egui::{FullOutput, Vec2};
 use serde::Serialize;
 
-use crate::view::{Edges, Survey};
+use crate::view::{self, Edges, Survey};
 
 #[derive(Default, Serialize)]
 struct Screen {
@@ -14,6 +14,7 @@ struct Screen {
     busy: bool,
     widgets: Vec<Widget>,
     page: Survey,
+    old_page: Survey,
 }
 
 #[derive(Serialize)]
@@ -28,25 +29,37 @@ struct Widget {
 pub struct Mirror {
     path: PathBuf,
     survey: Survey,
+    old_survey: Survey,
     written: String,
 }
 
 impl Mirror {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, survey: Survey::default(), written: String::new() }
+        Self {
+            path,
+            survey: Survey::default(),
+            old_survey: Survey::default(),
+            written: String::new(),
+        }
     }
 
     pub fn set_survey(&mut self, survey: Survey) {
         self.survey = survey;
     }
 
+    pub fn set_old_survey(&mut self, survey: Survey) {
+        self.old_survey = survey;
+    }
+
     pub fn write(&mut self, output: &FullOutput, busy: bool) -> std::io::Result<()> {
-        let view = output.platform_output.embedded_views.first();
-        let corner = view.map_or(Vec2::ZERO, |view| view.visible.min.to_vec2());
-        let page = self.survey.clone().moved_by(corner);
+        let corner =
+            |name| view::room(output, name).map_or(Vec2::ZERO, |it| it.visible.min.to_vec2());
+        let page = self.survey.clone().moved_by(corner(view::PAGE));
+        let old_page = self.old_survey.clone().moved_by(corner(view::OLD_PAGE));
         let busy = busy
             || output.viewport_output.values().any(|viewport| viewport.repaint_delay.is_zero());
-        let json = serde_json::to_string(&Screen { busy, widgets: widgets(output), page })?;
+        let json =
+            serde_json::to_string(&Screen { busy, widgets: widgets(output), page, old_page })?;
         if json != self.written {
             let draft = self.path.with_extension("new");
             std::fs::write(&draft, &json)?;

@@ -13,6 +13,7 @@ use wrapsmith_schema::{FieldPath, Format};
 use wrapsmith_script::{Event, Trace, TraceStep};
 
 use crate::fields::Fields;
+use crate::repair::Misfit;
 use crate::view::Outline;
 use table::Table;
 use xml::Xml;
@@ -26,6 +27,7 @@ pub struct Analysis {
     pub trace: Trace,
     pub records: usize,
     pub findings: Vec<Finding>,
+    pub misfit: Option<Misfit>,
     pub xml: Xml,
     pub table: Table,
     pub outlines: Arc<[Outline]>,
@@ -56,6 +58,7 @@ impl Analysis {
             trace,
             ..Self::default()
         };
+        analysis.misfit = Misfit::of(project, sample, &analysis.findings);
         analysis.outline(&project.samples()[sample], &fields);
         analysis
     }

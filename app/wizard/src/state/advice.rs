@@ -17,6 +17,7 @@ impl State {
         }
         let records = counted(self.analysis.records, "record");
         let (tone, text) = match (self.problems().count(), self.analysis.findings.len()) {
+            _ if self.misfit().is_some() => (Tone::Warning, format!("{records}.")),
             (_, 0) => (Tone::Good, format!("{records}, valid against the DTD.")),
             (0, _) => (Tone::Plain, format!("{records} so far.")),
             (problems, _) => {
@@ -45,6 +46,8 @@ impl State {
             ("The script has an error to mend.".into(), rules())
         } else if self.selection.is_some() {
             ("Say what this is: choose a field, or name a new one.".into(), None)
+        } else if let Some(misfit) = self.misfit() {
+            (misfit.advice().into(), None)
         } else if let Some(proposal) = self.proposal() {
             (
                 format!("Review the change to your rule for {}.", fields::name(&proposal.field)),

@@ -76,6 +76,8 @@ pub enum Command {
     Accept(Proposal),
     Decline(Proposal),
 
+    Repair(super::RepairCommand),
+
     // The results of jobs.
     Analysed(Box<Analysed>),
     Opened(u64, Vec<Result<Opened, Refusal>>),

@@ -56,6 +56,10 @@ impl State {
             .filter(|path| self.is_mapped(path))
             .collect();
         travel(&mut self.history);
+        // A repair puts the samples in another order.
+        let is_shown = |page| self.shown.as_ref().is_some_and(|it| Arc::ptr_eq(&it.0, page));
+        let shown = self.project().samples().iter().position(|it| is_shown(it.page()));
+        self.sample = shown.unwrap_or(self.sample);
         self.follow_project();
         self.deselect();
         match mapped

@@ -10,6 +10,7 @@ mod history;
 mod learning;
 mod marking;
 mod queries;
+mod repairing;
 mod selection;
 mod take;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use wrapsmith_schema::{FieldPath, Schema};
 pub use command::{Command, Effect};
 pub use dialog::{Dialog, FileAction};
 pub use files::Target;
+pub use repairing::{RepairCommand, Repairing};
 pub use selection::Selection;
 pub use take::Take;
 
@@ -69,6 +71,7 @@ pub struct State {
     pub draft: Option<Draft>,
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
+    pub repairing: Option<Repairing>,
 
     is_analysing: bool,
     /// The job whose files are awaited, and their name.
@@ -191,6 +194,7 @@ impl Default for State {
             draft: None,
             dialog: None,
             notice: None,
+            repairing: None,
             is_analysing: false,
             opening: None,
             is_writing: false,
@@ -234,6 +238,8 @@ impl State {
             Command::RemoveSample => self.remove_sample()?,
 
             Command::Hover(node) => self.hover(node),
+            Command::Repair(command) => self.carry_out_repair(command)?,
+            Command::Pick(pick) if self.repairing.is_some() => self.correct(&pick)?,
             Command::Pick(pick) => self.pick(&pick)?,
             Command::Select(node) => self.select_node(node),
             Command::CopyPath(node, notation) => self.copy_path(node, notation),

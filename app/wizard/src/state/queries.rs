@@ -41,6 +41,7 @@ impl State {
             document: Arc::clone(document),
             outlines: Arc::clone(&self.analysis.outlines),
             spotlight: Arc::clone(&self.spotlight),
+            anchors: Arc::default(),
             aim: Aim {
                 colour: awaited.map_or(theme::ACCENT, |field| self.fields.colour(field)),
                 caption,
@@ -74,7 +75,10 @@ impl State {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.is_analysing || self.is_writing || self.opening.is_some()
+        self.repairing.as_ref().is_some_and(|it| it.is_working())
+            || self.is_analysing
+            || self.is_writing
+            || self.opening.is_some()
     }
 
     /// Merely to have opened a page or a DTD is no work to lose.

@@ -6,6 +6,7 @@ mod dialogs;
 mod field_card;
 mod field_tree;
 mod path_bar;
+mod repair;
 mod rules_tab;
 mod selection_menu;
 mod shortcuts;
@@ -39,6 +40,11 @@ pub struct Panels {
 
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Commands {
+        if let Some(repairing) = &state.repairing {
+            let mut out = repair::show(ui, state, repairing);
+            self.dialogs.show(ui.ctx(), state, &mut out);
+            return out;
+        }
         let mut out = shortcuts::pressed(ui.ctx(), state);
         let frame = |fill, x, y| Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y));
 
@@ -62,10 +68,11 @@ impl Panels {
             .size_range(300.0..=(ui.available_width() - NARROWEST_PAGE).max(300.0));
         output.frame(frame(theme::PAPER, 10, 8)).show(ui, |ui| self.tabs(ui, state, &mut out));
 
+        repair::banner::show(ui, state, &mut out);
         let page = CentralPanel::default().frame(frame(theme::PAPER, 0, 0)).show(ui, |ui| {
             if state.page().is_some() {
                 // The view keeps clear of the handles that resize the panels.
-                EmbeddedView::new(Id::unique("page"))
+                EmbeddedView::new(Id::unique(crate::view::PAGE))
                     .above()
                     .show_in(ui, ui.max_rect().shrink2(egui::vec2(3.0, 0.0)));
             } else {

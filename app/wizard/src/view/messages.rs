@@ -28,6 +28,13 @@ pub enum Look {
     Rejected,
     Label,
     Spotlight,
+    /// Items that a repair has grouped.
+    Block,
+    /// A part that is on one of two pages only, or reads otherwise on the other.
+    Tinted,
+    Moved,
+    /// An element whose name, class or id has changed.
+    Renamed,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -75,6 +82,12 @@ pub enum Instruction<'a> {
     Scroll {
         pages: f32,
     },
+    /// Names the nodes that tie this page to another. With any, the view reports its scrolling.
+    Anchor {
+        nodes: &'a [NodeId],
+    },
+    /// Scrolls to where that other page is.
+    Follow(&'a Position),
     /// Asks for a [`Report::Surveyed`], now and after each change.
     Survey,
 }
@@ -89,7 +102,17 @@ pub enum Report {
     },
     Left,
     Picked(Pick),
+    Scrolled(Position),
     Surveyed(Survey),
+}
+
+/// How far a page is scrolled, how far it can be, and how far it would be to bring each anchor
+/// into sight.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Position {
+    at: f32,
+    end: f32,
+    stops: Vec<Option<f32>>,
 }
 
 /// A click on the page, or a drag over its text.

@@ -4,12 +4,24 @@
 mod document;
 mod messages;
 mod stage;
+mod twin;
 mod web;
 
 pub use document::Document;
-pub use messages::{Aim, Caret, Edges, Instruction, Look, Outline, Pick, Place, Report, Survey};
+pub use messages::{
+    Aim, Caret, Edges, Instruction, Look, Outline, Pick, Place, Position, Report, Survey,
+};
 pub use stage::{Scene, Stage};
+pub use twin::Twin;
 pub use web::WebView;
+
+/// The names of the rooms that the panels leave for the views.
+pub const PAGE: &str = "page";
+pub const OLD_PAGE: &str = "old page";
+
+pub fn room<'o>(output: &'o egui::FullOutput, name: &str) -> Option<&'o egui::EmbeddedViewOutput> {
+    output.platform_output.embedded_views.iter().find(|room| room.id == egui::Id::unique(name))
+}
 
 /// All that the wizard asks of a web view.
 pub trait View {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wrapsmith_page::NodeId;
 
-use super::{Aim, Document, Instruction, Outline, Report, View};
+use super::{Aim, Document, Instruction, Outline, Position, Report, View};
 
 /// What the view should show.
 #[derive(Clone)]
@@ -13,6 +13,8 @@ pub struct Scene {
     pub outlines: Arc<[Outline]>,
     /// A new allocation scrolls to the first of them again.
     pub spotlight: Arc<[Outline]>,
+    /// What ties the page to the other view's, if there is one.
+    pub anchors: Arc<[NodeId]>,
     pub aim: Aim,
     pub hidden: Vec<NodeId>,
     pub shaded: bool,
@@ -42,6 +44,12 @@ impl Stage {
         reports
     }
 
+    pub fn follow(&mut self, position: &Position) {
+        if !self.is_loading {
+            self.view.send(&Instruction::Follow(position));
+        }
+    }
+
     pub fn present(&mut self, scene: Scene) {
         if !self.document.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, &scene.document)) {
             self.view.show(Arc::clone(&scene.document));
@@ -60,6 +68,9 @@ impl Stage {
         }
         if sent.is_none_or(|sent| !Arc::ptr_eq(&sent.spotlight, &scene.spotlight)) {
             self.view.send(&Instruction::Spotlight { outlines: &scene.spotlight });
+        }
+        if sent.is_none_or(|sent| sent.anchors != scene.anchors) {
+            self.view.send(&Instruction::Anchor { nodes: &scene.anchors });
         }
         if sent.is_none_or(|sent| sent.aim != scene.aim) {
             self.view.send(&Instruction::Aim(&scene.aim));

@@ -9,6 +9,7 @@ use egui::{EmbeddedViewOutput, Rect};
 use wry::dpi::{PhysicalPosition, PhysicalSize};
 use wry::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use wry::http::{Response, StatusCode};
+use wry::raw_window_handle::HasWindowHandle;
 use wry::{NewWindowResponse, WebViewBuilder};
 
 use super::{Document, Instruction, Report, View};
@@ -25,6 +26,7 @@ const SCRIPT: &str = concat!(
     include_str!("../../../../assets/view/tree.js"),
     include_str!("../../../../assets/view/overlay.js"),
     include_str!("../../../../assets/view/pointer.js"),
+    include_str!("../../../../assets/view/tether.js"),
     include_str!("../../../../assets/view/main.js"),
     "})()"
 );
@@ -63,11 +65,12 @@ struct Envelope {
 
 impl WebView {
     pub fn new(
-        creation: &eframe::CreationContext<'_>,
+        parent: &impl HasWindowHandle,
+        context: &egui::Context,
     ) -> Result<Self, Box<dyn Error + Send + Sync>> {
         let shared = Arc::new(Mutex::new(Shared::default()));
         let [serving, navigating, reporting] = [(); 3].map(|()| Arc::clone(&shared));
-        let context = creation.egui_ctx.clone();
+        let context = context.clone();
         let view = WebViewBuilder::new()
             .with_incognito(true)
             .with_focused(false)
@@ -87,7 +90,7 @@ impl WebView {
                 shared.reports.extend(current.map(|envelope| envelope.report));
                 context.request_repaint();
             })
-            .build_as_child(creation)?;
+            .build_as_child(parent)?;
         let window = ViewWindow::of(&view)?;
         window.mask(&[], &[])?;
         Ok(Self { view, window, shared, documents_shown: 0, placement: None })

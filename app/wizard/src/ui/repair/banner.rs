@@ -1,0 +1,50 @@
+//! Above a page that the wrapper does not fit: why not, and what can be done.
+
+use egui::{Align, Button, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use wrapsmith_engine::Finding;
+
+use super::super::{Commands, widgets};
+use crate::state::{RepairCommand, State};
+use crate::{theme, words};
+
+const MOST_FINDINGS: usize = 4;
+
+pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
+    let Some(misfit) = state.misfit() else { return };
+    let frame =
+        Frame::new().fill(theme::tint(theme::WARNING)).inner_margin(Margin::symmetric(16, 12));
+    Panel::top("misfit").frame(frame).show(ui, |ui| {
+        let title = RichText::new("The wrapper does not fit this page");
+        ui.label(title.font(theme::bold(15.0)).color(theme::WARNING));
+        findings(ui, &misfit.findings);
+        ui.add_space(2.0);
+        ui.horizontal(|ui| {
+            let repair = ui.add_enabled(!misfit.is_wall(), widgets::primary("Repair…"));
+            if repair.on_disabled_hover_text("The site did not serve the page itself.").clicked() {
+                out.push(RepairCommand::Start.into());
+            }
+            let approve = ui
+                .add_enabled(misfit.is_approvable, Button::new("Approve this page"))
+                .on_hover_text("The output is right. The check learns from this page.")
+                .on_disabled_hover_text("The output is not valid against the DTD.");
+            if approve.clicked() {
+                out.push(RepairCommand::Approve.into());
+            }
+        });
+    });
+}
+
+pub(super) fn findings(ui: &mut Ui, findings: &[Finding]) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        for finding in findings.iter().take(MOST_FINDINGS) {
+            ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+                ui.label(widgets::muted("•"));
+                ui.add(Label::new(words::shortened(&finding.to_string(), 240)).wrap());
+            });
+        }
+        if findings.len() > MOST_FINDINGS {
+            ui.label(widgets::muted(format!("and {} more", findings.len() - MOST_FINDINGS)));
+        }
+    });
+}

@@ -1,0 +1,55 @@
+//! The old page's records beside the new page's.
+
+use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
+use egui_extras::{Column, TableBuilder};
+use wrapsmith_engine::{Diff, Records};
+
+use super::super::widgets;
+use crate::fields::Fields;
+use crate::{theme, words};
+
+const ROW_HEIGHT: f32 = 22.0;
+const NARROWEST_COLUMN: f32 = 72.0;
+
+pub fn show(ui: &mut Ui, fields: &Fields, diff: &Diff) {
+    match &diff.old {
+        Some(old) => {
+            super::halves(ui, |ui, side| table(ui, fields, &[old, &diff.new][side].records))
+        }
+        None => table(ui, fields, &diff.new.records),
+    }
+}
+
+fn table(ui: &mut Ui, fields: &Fields, Records { columns, rows }: &Records) {
+    let share = ui.available_width() / columns.len().max(1) as f32;
+    let width = (share - ui.spacing().item_spacing.x).max(NARROWEST_COLUMN);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+        TableBuilder::new(ui)
+            .striped(true)
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .cell_layout(Layout::left_to_right(Align::Center))
+            .columns(Column::exact(width).clip(true), columns.len())
+            .header(ROW_HEIGHT, |mut header| {
+                for (name, field) in columns {
+                    let name = widgets::bold(name).color(fields.colour(field));
+                    header.col(|ui| _ = ui.add(Label::new(name).truncate()));
+                }
+            })
+            .body(|body| {
+                body.rows(ROW_HEIGHT, rows.len(), |mut row| {
+                    for values in &rows[row.index()] {
+                        row.col(|ui| _ = ui.add(Label::new(cell(values)).truncate()));
+                    }
+                })
+            });
+    });
+}
+
+fn cell(values: &[String]) -> RichText {
+    match values {
+        [] => RichText::new("–").color(theme::FAINT),
+        _ => RichText::new(words::shortened(&values.join("; "), 400)).size(12.5),
+    }
+}
