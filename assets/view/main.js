@@ -18,8 +18,10 @@ async function start(tree) {
       case "outline":
         return overlay.show("marks", instruction.outlines);
       case "spotlight":
-        if (instruction.outlines.length > 0) reveal(instruction.outlines[0].place);
-        tether.rest();
+        for (const { place } of instruction.outlines.slice(0, 1)) {
+          reveal(place);
+          tether.level(place);
+        }
         return overlay.show("spotlight", instruction.outlines);
       case "aim":
         pointer.aim = instruction;

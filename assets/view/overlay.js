@@ -15,9 +15,9 @@ const OVERLAY_STYLE = `
   .spotlight { border: 2px solid var(--colour); box-shadow: 0 0 0 4px color-mix(in srgb, var(--colour) 25%, transparent) }
   .hover { border: 2px solid var(--colour); background: color-mix(in srgb, var(--colour) 10%, transparent) }
   .block { border: 2px solid var(--colour); border-radius: 7px }
-  .tinted { background: color-mix(in srgb, var(--colour) 15%, transparent) }
-  .moved { border: 1px solid color-mix(in srgb, var(--colour) 45%, transparent); border-left: 3px solid var(--colour) }
-  .renamed { border: 1px dotted color-mix(in srgb, var(--colour) 70%, transparent) }
+  .tinted { background: color-mix(in srgb, var(--colour) 11%, transparent) }
+  .moved::before { content: ""; position: absolute; inset: 1px auto 1px -6px; width: 2px; background: var(--colour) }
+  .renamed { border: 1px dotted color-mix(in srgb, var(--colour) 60%, transparent) }
   .shade { position: fixed; inset: 0; border-radius: 0; background: rgb(15 23 42 / 35%) }
   span {
     position: absolute; left: -2px; bottom: calc(100% + 3px); padding: 1px 6px; border-radius: 3px;

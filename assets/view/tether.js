@@ -3,25 +3,32 @@
 /* exported Tether */
 
 /** How far down the window the two pages are level. */
-const LINE_OF_SIGHT = 0.3;
+const LINE_OF_SIGHT = 0.4;
 
 class Tether {
   /** Each corresponds to the other page's of the same index. @type {number[]} */
   anchors = [];
   /** A scroll to here was not the author's, and must not echo back. */
   #restingAt = NaN;
+  /** It stays in sight while the view finds its size. @type {Place | null} */
+  #levelled = null;
 
   /** @param {(report: ViewReport) => void} report */
   attach(report) {
     document.addEventListener("scroll", () => {
       if (this.anchors.length === 0 || Math.abs(scrollY - this.#restingAt) < 1) return;
-      this.#restingAt = NaN;
+      [this.#restingAt, this.#levelled] = [NaN, null];
       report({ is: "scrolled", ...this.#position() });
     });
+    addEventListener("resize", () => this.#levelled && this.level(this.#levelled));
   }
 
-  rest() {
-    this.#restingAt = scrollY;
+  /** Brings a place to the line of sight, as the other page does with its own. @param {Place} place */
+  level(place) {
+    if (this.anchors.length === 0) return;
+    const [edges] = edgesOf(place);
+    if (edges) scrollBy(0, edges[1] - innerHeight * LINE_OF_SIGHT);
+    [this.#restingAt, this.#levelled] = [scrollY, place];
   }
 
   /** @param {Position} other */
@@ -39,7 +46,7 @@ class Tether {
     const next = path.findIndex(([theirs]) => theirs > other.at);
     const [[from, ownFrom], [to, ownTo]] = next > 0 ? path.slice(next - 1) : path.slice(-2);
     scrollTo(scrollX, ownFrom + ((ownTo - ownFrom) * (other.at - from)) / (to - from || 1));
-    this.rest();
+    [this.#restingAt, this.#levelled] = [scrollY, null];
   }
 
   /** @returns {Position} */

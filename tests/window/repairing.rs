@@ -60,7 +60,7 @@ fn the_redesigned_shop_is_repaired_corrected_and_saved() {
     wizard.press("End").until("the old page to follow", |it| !shows(&it.old_page, "Second Reel"));
     wizard.press("Home").until("it to come back", |it| shows(&it.old_page, "Second Reel"));
 
-    wizard.click("1 Features").sees("labelled “Directed by”");
+    wizard.click("1 Features").sees("like “Ines Varnhagen”");
     wizard.click("Next step").sees("6 items").click("Next step").sees("6 complete");
     wizard.sees_outline("Ines Varnhagen", "block").click("Next step").sees("has-class('film')");
     wizard.click("Rules").sees("has-class('catalogue')").click("Records");

@@ -1,11 +1,11 @@
 //! The outlines on the old and the new page.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use egui::Color32;
 use wrapsmith_engine::{Change, ChangeKind, Diff, Mark, MarkKind, Repair, Steps, Version};
-use wrapsmith_page::{NodeId, Page};
+use wrapsmith_page::{Node, NodeId, Page};
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::Event;
 
@@ -42,27 +42,28 @@ impl Layers {
         changes.chain(self.output()).chain(&self.corrections).cloned().collect()
     }
 
-    /// A field's first value, with its name. Without a field it is an unseen outline that only
-    /// brings the page's substance into view.
-    pub fn spotlight(&self, field: Option<&FieldPath>) -> Arc<[Outline]> {
-        let first = |field: &FieldPath| {
-            self.values.iter().find(|(own, _)| own.starts_with(field)).map(|(_, it)| it.clone())
-        };
-        let named = field.and_then(|field| {
-            let caption = Some(fields::name(field).into());
-            Some(Outline { look: Look::Spotlight, caption, ..first(field)? })
-        });
-        let unseen = || {
-            let outline = first(self.fullest_field().filter(|_| field.is_none())?)?;
-            Some(Outline { colour: Color32::TRANSPARENT, ..outline })
-        };
-        named.or_else(unseen).into_iter().collect()
+    /// A field's first value, with its name.
+    pub fn spotlight(&self, field: &FieldPath) -> Arc<[Outline]> {
+        let caption = Some(fields::name(field).into());
+        let named = self.first(field).map(|it| Outline { look: Look::Spotlight, caption, ..it });
+        named.into_iter().collect()
     }
 
-    fn fullest_field(&self) -> Option<&FieldPath> {
+    /// An unseen outline that only brings a field's first value into view.
+    pub fn focus(&self, field: &FieldPath) -> Arc<[Outline]> {
+        let unseen = self.first(field).map(|it| Outline { colour: Color32::TRANSPARENT, ..it });
+        unseen.into_iter().collect()
+    }
+
+    /// The field with the most values is the page's substance; a title may stand far above it.
+    pub fn fullest_field(&self) -> Option<&FieldPath> {
         let mut counts: HashMap<&FieldPath, usize> = HashMap::new();
         self.values.iter().for_each(|(field, _)| *counts.entry(field).or_default() += 1);
         self.values.iter().rev().map(|(field, _)| field).max_by_key(|field| counts[field])
+    }
+
+    fn first(&self, field: &FieldPath) -> Option<Outline> {
+        self.values.iter().find(|(own, _)| own.starts_with(field)).map(|(_, it)| it.clone())
     }
 
     fn output(&self) -> impl Iterator<Item = &Outline> {
@@ -76,9 +77,8 @@ impl Layers {
         side: fn(&Change) -> Option<NodeId>,
     ) -> Self {
         let page = version.sample.page();
-        let changed = |it: &Change| Some((it.kind, change_outline(page, side(it)?, it.kind)?));
-        let mut layers =
-            Self { changes: changes.iter().filter_map(changed).collect(), ..Self::default() };
+        let changes = changes.iter().filter_map(|it| Some((it.kind, page.node(side(it)?)?)));
+        let mut layers = Self { changes: change_outlines(changes.collect()), ..Self::default() };
         for step in &version.trace.steps {
             let outline = |place, look| Outline::new(place, look, fields.colour(&step.field));
             match &step.event {
@@ -151,14 +151,24 @@ pub fn change_colour(kind: ChangeKind) -> Color32 {
     }
 }
 
-fn change_outline(page: &Page, node: NodeId, kind: ChangeKind) -> Option<Outline> {
-    let look = match kind {
-        ChangeKind::Moved => Look::Moved,
-        // What is in such an element may be just as it was.
-        ChangeKind::Changed if page.node(node)?.is_element() => Look::Renamed,
-        _ => Look::Tinted,
+/// Of renamed elements within each other only the innermost is marked: the rest would draw a maze.
+fn change_outlines(changes: Vec<(ChangeKind, Node<'_>)>) -> Vec<(ChangeKind, Outline)> {
+    let is_renamed = |kind, node: Node<'_>| kind == ChangeKind::Changed && node.is_element();
+    let mut holders = HashSet::new();
+    for (_, node) in changes.iter().filter(|(kind, node)| is_renamed(*kind, *node)) {
+        // The ancestors of a known holder are known too.
+        _ = node.ancestors().all(|around| holders.insert(around.id()));
+    }
+    let outline = |(kind, node): (ChangeKind, Node<'_>)| {
+        let look = match kind {
+            ChangeKind::Moved => Look::Moved,
+            _ if !is_renamed(kind, node) => Look::Tinted,
+            _ if holders.contains(&node.id()) => return None,
+            _ => Look::Renamed,
+        };
+        Some((kind, Outline::new(Place::Nodes([node.id(); 2]), look, change_colour(kind))))
     };
-    Some(Outline::new(Place::Nodes([node; 2]), look, change_colour(kind)))
+    changes.into_iter().filter_map(outline).collect()
 }
 
 /// Each field's likeliest items are boxed, and their rivals underlined.

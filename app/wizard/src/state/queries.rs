@@ -155,7 +155,7 @@ impl State {
     }
 
     pub fn confidence(&self, field: &FieldPath) -> Option<Confidence> {
-        self.learned(field).map(|rule| rule.confidence)
+        self.learned(field).filter(|_| self.misfit().is_none()).map(|rule| rule.confidence)
     }
 
     /// The marks that a field's rule does not honour, in words.

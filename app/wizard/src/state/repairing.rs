@@ -96,18 +96,28 @@ impl Repairing {
     }
 
     fn choose(&mut self, field: Option<FieldPath>) {
-        self.spotlights = self.painted(|layers| layers.spotlight(field.as_ref()));
-        self.chosen = field;
+        let lit = field.as_ref().map(|field| self.painted(|layers| layers.spotlight(field)));
+        (self.chosen, self.spotlights) = (field, lit.unwrap_or_default());
     }
 
     fn take(&mut self, review: Arc<Review>) {
-        let open = review.repair.open_fields().next().map(|it| it.field.clone());
         match &mut self.reviews {
-            Some(reviews) => reviews.push(review),
-            None => self.reviews = Some(History::new(review)),
+            Some(reviews) => reviews.push(Arc::clone(&review)),
+            None => self.reviews = Some(History::new(Arc::clone(&review))),
         }
         self.repaint();
-        self.choose(self.chosen.clone().or(open));
+        if self.chosen.is_some() {
+            // The author has just clicked the page, which must stay where it is.
+            self.spotlights = Default::default();
+            return;
+        }
+        self.choose(review.repair.open_fields().next().map(|it| it.field.clone()));
+        if let Some(field) = review.new.fullest_field()
+            && self.chosen.is_none()
+            && !self.can_undo()
+        {
+            self.spotlights = self.painted(|layers| layers.focus(field));
+        }
     }
 
     /// While a repair is running, it is the step that is taken back.

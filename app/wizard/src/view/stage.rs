@@ -66,11 +66,11 @@ impl Stage {
         if sent.is_none_or(|sent| !Arc::ptr_eq(&sent.outlines, &scene.outlines)) {
             self.view.send(&Instruction::Outline { outlines: &scene.outlines });
         }
-        if sent.is_none_or(|sent| !Arc::ptr_eq(&sent.spotlight, &scene.spotlight)) {
-            self.view.send(&Instruction::Spotlight { outlines: &scene.spotlight });
-        }
         if sent.is_none_or(|sent| sent.anchors != scene.anchors) {
             self.view.send(&Instruction::Anchor { nodes: &scene.anchors });
+        }
+        if sent.is_none_or(|sent| !Arc::ptr_eq(&sent.spotlight, &scene.spotlight)) {
+            self.view.send(&Instruction::Spotlight { outlines: &scene.spotlight });
         }
         if sent.is_none_or(|sent| sent.aim != scene.aim) {
             self.view.send(&Instruction::Aim(&scene.aim));

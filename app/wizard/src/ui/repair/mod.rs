@@ -9,7 +9,7 @@ mod records;
 mod rules;
 mod steps;
 
-use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, Ui};
+use egui::{Align, CentralPanel, Color32, Frame, Label, Layout, Margin, Panel, Ui};
 use wrapsmith_engine::OldRules;
 
 use super::{Commands, widgets};
@@ -95,4 +95,16 @@ fn halves(ui: &mut Ui, mut half: impl FnMut(&mut Ui, usize)) {
             ui.push_id(side, |ui| half(ui, side));
         }
     });
+}
+
+/// A field's name, and beside it what there is to say of the field.
+fn named_line(ui: &mut Ui, name: &str, colour: Color32, contents: impl FnOnce(&mut Ui)) {
+    ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+        ui.vertical(|ui| {
+            ui.set_width(110.0);
+            ui.add(Label::new(widgets::bold(name).color(colour)).truncate());
+        });
+        ui.vertical(contents);
+    });
+    ui.add_space(2.0);
 }

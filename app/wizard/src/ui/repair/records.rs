@@ -9,15 +9,40 @@ use crate::fields::Fields;
 use crate::{theme, words};
 
 const ROW_HEIGHT: f32 = 22.0;
+const MOST_VALUES: usize = 3;
 const NARROWEST_COLUMN: f32 = 72.0;
 
 pub fn show(ui: &mut Ui, fields: &Fields, diff: &Diff) {
+    let is_single = diff.old.iter().chain([&diff.new]).all(|it| it.records.rows.len() <= 1);
+    let show = if is_single { list } else { table };
     match &diff.old {
         Some(old) => {
-            super::halves(ui, |ui, side| table(ui, fields, &[old, &diff.new][side].records))
+            super::halves(ui, |ui, side| show(ui, fields, &[old, &diff.new][side].records))
         }
-        None => table(ui, fields, &diff.new.records),
+        None => show(ui, fields, &diff.new.records),
     }
+}
+
+/// A page's one record, with a line for each of a field's first values.
+fn list(ui: &mut Ui, fields: &Fields, Records { columns, rows }: &Records) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (column, (name, field)) in columns.iter().enumerate() {
+            let values = rows.first().map_or(&[][..], |row| &row[column]);
+            super::named_line(ui, name, fields.colour(field), |ui| {
+                if values.is_empty() {
+                    ui.label(cell(&[]));
+                }
+                for value in values.chunks(1).take(MOST_VALUES) {
+                    ui.add(Label::new(cell(value)).truncate());
+                }
+                if values.len() > MOST_VALUES {
+                    let more = format!("and {} more", values.len() - MOST_VALUES);
+                    ui.label(widgets::muted(more).small());
+                }
+            });
+        }
+    });
 }
 
 fn table(ui: &mut Ui, fields: &Fields, Records { columns, rows }: &Records) {

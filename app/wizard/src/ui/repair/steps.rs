@@ -1,6 +1,6 @@
 //! What each of the repair's four steps found.
 
-use egui::{Align, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use wrapsmith_engine::{FieldFeature, RecoveredBlock, RecoveredItems, Steps};
 use wrapsmith_schema::FieldPath;
 
@@ -25,16 +25,9 @@ pub fn show(ui: &mut Ui, fields: &Fields, step: Sheet, steps: &Steps, out: &mut 
         });
     });
     ScrollArea::vertical().id_salt(step.name()).auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().interact_size.y = 18.0;
         for (field, text) in lines {
-            ui.horizontal(|ui| {
-                let name = widgets::bold(fields::name(field)).color(fields.colour(field));
-                let layout = Layout::left_to_right(Align::Center);
-                ui.allocate_ui_with_layout(vec2(130.0, 18.0), layout, |ui| {
-                    ui.set_min_width(130.0);
-                    ui.add(Label::new(name).truncate());
-                });
-                ui.add(Label::new(text).truncate());
+            super::named_line(ui, fields::name(field), fields.colour(field), |ui| {
+                widgets::wrapped(ui, text);
             });
         }
     });
