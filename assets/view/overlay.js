@@ -16,7 +16,7 @@ const OVERLAY_STYLE = `
   .hover { border: 2px solid var(--colour); background: color-mix(in srgb, var(--colour) 10%, transparent) }
   .block { border: 2px solid var(--colour); border-radius: 7px }
   .tinted { background: color-mix(in srgb, var(--colour) 11%, transparent) }
-  .moved::before { content: ""; position: absolute; inset: 1px auto 1px -6px; width: 2px; background: var(--colour) }
+  .moved::before { content: ""; position: absolute; inset: 1px auto 1px -4px; width: 2px; background: var(--colour); opacity: 0.7 }
   .renamed { border: 1px dotted color-mix(in srgb, var(--colour) 60%, transparent) }
   .shade { position: fixed; inset: 0; border-radius: 0; background: rgb(15 23 42 / 35%) }
   span {

@@ -72,7 +72,11 @@ fn the_redesigned_shop_is_repaired_corrected_and_saved() {
         .sees("corrected")
         .sees_no("+ after('Director')");
     wizard.click_page("Edmund Tarrow").sees_outline("Edmund Tarrow", "clicked");
-    wizard.click("Apply").counts("VideoList/Video/Director", 6).sees_no(MISFIT);
+    wizard
+        .click("Apply")
+        .sees("1 old page left")
+        .counts("VideoList/Video/Director", 6)
+        .sees_no(MISFIT);
     wizard.press("ctrl+z").sees(MISFIT).press("ctrl+shift+z").sees_no(MISFIT);
     wizard.press("ctrl+s").sees("Saved").press("alt+F4");
     wizard.ends_well();

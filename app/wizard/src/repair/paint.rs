@@ -10,7 +10,7 @@ use wrapsmith_schema::FieldPath;
 use wrapsmith_script::Event;
 
 use super::Sheet;
-use crate::fields::{self, Fields};
+use crate::fields::Fields;
 use crate::view::{Look, Outline, Place};
 use crate::{places, theme};
 
@@ -42,11 +42,9 @@ impl Layers {
         changes.chain(self.output()).chain(&self.corrections).cloned().collect()
     }
 
-    /// A field's first value, with its name.
+    /// A field's first value.
     pub fn spotlight(&self, field: &FieldPath) -> Arc<[Outline]> {
-        let caption = Some(fields::name(field).into());
-        let named = self.first(field).map(|it| Outline { look: Look::Spotlight, caption, ..it });
-        named.into_iter().collect()
+        self.first(field).map(|it| Outline { look: Look::Spotlight, ..it }).into_iter().collect()
     }
 
     /// An unseen outline that only brings a field's first value into view.

@@ -11,6 +11,7 @@ use super::history::History;
 use super::{Command, Due, Effect, Intent, Refusal, State, Take};
 use crate::repair::{Choices, Layers, Misfit, Review, Sheet};
 use crate::view::{Aim, Document, Outline, Pick, Scene};
+use crate::words::counted;
 use crate::{fields, theme};
 
 pub enum RepairCommand {
@@ -215,10 +216,14 @@ impl State {
         let finished = self.repairing.as_ref().filter(|it| !it.is_working());
         let Some(review) = finished.and_then(Repairing::review) else { return Ok(()) };
         let project = review.repair.project().clone();
+        let notice = match self.project().samples().len().saturating_sub(project.samples().len()) {
+            0 => "Repaired".into(),
+            left => format!("Repaired; {} left the project", counted(left, "old page")),
+        };
         self.revise(Due::Assess, |work| (work.project, work.is_authored) = (project, true))?;
         (self.repairing, self.intent) = (None, Intent::Select);
         self.show_sample(0);
-        self.tell("Repaired. Save to keep it.".into());
+        self.tell(notice);
         Ok(())
     }
 
