@@ -33,10 +33,9 @@ pub(crate) fn furniture_around(node: Node<'_>) -> f32 {
 
 /// The node and the elements around it that `other` is not in, mere formatting aside.
 fn own_branch<'p>(node: Node<'p>, other: Node<'p>) -> impl Iterator<Item = Node<'p>> + Clone {
-    let same_page = std::ptr::eq(node.page(), other.page());
     let is_formatting =
         |up: &Node| matches!(up.name(), "font" | "b" | "i" | "u" | "center" | "strong" | "em");
-    let above = node.ancestors().take_while(move |up| !same_page || !up.contains(other));
+    let above = node.ancestors().take_while(move |up| !up.contains(other));
     std::iter::once(node).chain(above.filter(move |up| !is_formatting(up)))
 }
 
@@ -60,7 +59,7 @@ pub(crate) fn is_named_otherwise(a: Node<'_>, b: Node<'_>) -> bool {
 
 /// From 0, in the same kind of place as `marked`, to 1, in another part of the page.
 pub(crate) fn strangeness<'p>(node: Node<'p>, marked: Node<'p>) -> f32 {
-    if node == marked && std::ptr::eq(node.page(), marked.page()) {
+    if node == marked {
         return 0.0;
     }
     let (ours, theirs) = (own_branch(node, marked), own_branch(marked, node));

@@ -87,9 +87,9 @@ impl<'p> Place<'p> {
         if self.is_visible() { page.text_map().node_at(page, self.shown.start) } else { self.node }
     }
 
-    /// Whether all of the text is in the region, which must be of the same page.
+    /// Whether all of the text is in the region.
     pub fn is_in(&self, region: Region<'p>) -> bool {
-        let range = self.node.page().text_map().range(region);
+        let range = region.page().text_map().range(region);
         region.contains(self.first_node())
             && (!self.is_visible()
                 || (range.start <= self.shown.start && self.shown.end <= range.end))

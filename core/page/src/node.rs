@@ -71,6 +71,7 @@ impl Name {
     }
 }
 
+/// A node of one page never equals or contains a node of another.
 #[derive(Clone, Copy)]
 pub struct Node<'p> {
     page: &'p Page,
@@ -264,7 +265,7 @@ impl<'p> Node<'p> {
     /// Whether `other` is this node, one of its attributes, or anywhere below it.
     #[inline]
     pub fn contains(self, other: Self) -> bool {
-        (self.index..self.slot().end).contains(&other.index)
+        self.region().contains(other)
     }
 
     /// The deepest node that contains both.
@@ -275,7 +276,7 @@ impl<'p> Node<'p> {
 
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
+        self.index == other.index && std::ptr::eq(self.page, other.page)
     }
 }
 
@@ -289,7 +290,8 @@ impl PartialOrd for Node<'_> {
 
 impl Ord for Node<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.index.cmp(&other.index)
+        (self.index, std::ptr::from_ref(self.page))
+            .cmp(&(other.index, std::ptr::from_ref(other.page)))
     }
 }
 

@@ -134,7 +134,7 @@ impl<'p> Region<'p> {
 
     #[inline]
     pub fn contains(self, node: Node<'p>) -> bool {
-        self.slots().contains(&node.index)
+        self.slots().contains(&node.index) && std::ptr::eq(self.page, node.page())
     }
 
     /// Whether all of `other` lies inside this region.
@@ -207,7 +207,7 @@ impl<'p> Region<'p> {
 impl PartialEq for Region<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
+        self.id == other.id && std::ptr::eq(self.page, other.page)
     }
 }
 
@@ -223,7 +223,7 @@ impl PartialOrd for Region<'_> {
 impl Ord for Region<'_> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.id.cmp(&other.id)
+        (self.id, std::ptr::from_ref(self.page)).cmp(&(other.id, std::ptr::from_ref(other.page)))
     }
 }
 

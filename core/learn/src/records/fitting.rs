@@ -17,7 +17,7 @@ fn headings<'p>(
     form: Form,
     seeds: &[Record<'p>],
     likely: &[Record<'p>],
-) -> Vec<Node<'p>> {
+) -> Vec<Record<'p>> {
     let units = block
         .teaching
         .units
@@ -44,7 +44,7 @@ fn headings<'p>(
                 build.likeness(&of_headings) > build.likeness(&of_records)
             }
     };
-    likely.iter().filter(is_heading).map(|it| it.region.first()).collect()
+    likely.iter().filter(is_heading).copied().collect()
 }
 
 /// If marks stand under a seed in its column, each record takes the cells down to that row.
@@ -52,7 +52,7 @@ fn inner_cells<'p>(
     block: &Block<'_, '_, 'p>,
     seeds: &[Record<'p>],
     likely: &[Record<'p>],
-) -> BTreeSet<Node<'p>> {
+) -> BTreeSet<Record<'p>> {
     let depth_of = |unit: &Unit<'_, 'p>| {
         let seed = seeds[unit.record(seeds)?];
         let is_other_field = |mark: &&&Shown<'p>| {
@@ -69,8 +69,9 @@ fn inner_cells<'p>(
     let mut inner = BTreeSet::new();
     if let Some(depth) = block.teaching.units.iter().take(MOST_MODELS).filter_map(depth_of).max() {
         for record in likely {
-            if !inner.contains(&record.region.first()) {
-                inner.extend(record.region.cells_below().take(depth + 1));
+            if !inner.contains(record) {
+                let below = record.region.cells_below().take(depth + 1);
+                inner.extend(below.map(|cell| Record { region: cell.region(), ..*record }));
             }
         }
     }
@@ -102,7 +103,7 @@ pub(super) fn shape<'p>(
     let teaching = &block.teaching;
     let mut excluded = inner_cells(block, &seeds, &likely);
     excluded.extend(headings(block, form, &seeds, &likely));
-    likely.retain(|it| !excluded.contains(&it.region.first()) || seeds.contains(it));
+    likely.retain(|it| !excluded.contains(it) || seeds.contains(it));
     let homes: Vec<Option<usize>> =
         teaching.units.iter().map(|unit| unit.record(&likely)).collect();
     let (mut inside, mut all) = (0.0, 0.0);

@@ -110,13 +110,11 @@ fn counterpart<'p>(
         .find(|mark| std::ptr::eq(**mark, anchor))
         .or(unit.marks.iter().find(|mark| mark.field == anchor.field))
         .unwrap_or(&unit.marks[0]);
-    if mark.page == anchor.page && level.contains(mark.place.first_node()) {
+    if level.contains(mark.place.first_node()) {
         return Some(level);
     }
     let scope = block.scopes[unit.parent].region;
-    let is_apart = |node: &Node<'p>| {
-        scope.contains(*node) && !(mark.page == anchor.page && node.contains(level))
-    };
+    let is_apart = |node: &Node<'p>| scope.contains(*node) && !node.contains(level);
     let around: Vec<Node> =
         mark.place.first_node().self_and_ancestors().take_while(is_apart).collect();
     let model = Build::of(level.region());
@@ -146,9 +144,7 @@ fn followers<'p>(
     let mut found = Vec::new();
     for (unit, start) in units.iter().zip(starts).take(MOST_MODELS * 2) {
         let start = if unit.is_click() { level } else { start.unwrap_or(level) };
-        for mark in
-            unit.marks.iter().filter(|mark| std::ptr::eq(mark.place.node.page(), start.page()))
-        {
+        for mark in &unit.marks {
             let sibling = mark
                 .place
                 .first_node()

@@ -28,7 +28,7 @@ pub(super) struct Shape<'p> {
     pub likely: Vec<Record<'p>>,
     pub builds: Vec<Build>,
     /// What looks like a record but is a heading of some, or a lower cell of one that is a column.
-    pub excluded: BTreeSet<Node<'p>>,
+    pub excluded: BTreeSet<Record<'p>>,
     /// How much of the marked text is inside its record.
     pub share: f32,
 }
@@ -53,7 +53,7 @@ impl<'p> Shape<'p> {
             mark.place.node.self_and_ancestors().any(|node| node.name() == "h1")
         };
         let is_outside =
-            |mark: &&Shown<'p>| self.likely.iter().all(|it| !it.region.contains(mark.place.node));
+            |mark: &&Shown<'p>| self.likely.iter().all(|it| !mark.place.is_in(it.region));
         let has_foreign_title =
             self.likely.len() < 5 && marks.any(|mark| is_title(mark) && is_outside(mark));
         !has_foreign_title

@@ -147,13 +147,13 @@ impl<'j, 'a, 'l, 'p> Judge<'j, 'a, 'l, 'p> {
         if let Some(told) = self.told(selected) {
             return told;
         }
-        if self.shape.excluded.contains(&selected.region.first()) {
+        if self.shape.excluded.contains(&selected) {
             return -1.0;
         }
         if reading.values.is_empty() {
             return EMPTY;
         }
-        let fit = if reading.weight > 0.0 { reading.fit / reading.weight } else { 1.0 };
+        let fit = if reading.weight > 0.0 { reading.fit / reading.weight } else { 0.0 };
         let strangeness = least_strangeness(selected.region.first(), self.shape.models());
         // A row of headings comes first. Further down, an odd value is more likely just that.
         let leads = |it: &Record<'p>| {

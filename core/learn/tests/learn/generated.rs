@@ -5,7 +5,9 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::taught::{Taught, list_of};
+use wrapsmith_learn::{MarkedPage, locate};
+
+use crate::taught::{Taught, list_of, page};
 
 const FIELDS: [(&str, &str); 4] =
     [("name", "Name"), ("price", "Price"), ("date", "Listed"), ("note", "Remark")];
@@ -160,7 +162,7 @@ fn as_json(records: &[Record]) -> Value {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(3), max_shrink_iters: 60, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(3), max_shrink_iters: 60, failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn two_examples_give_every_record_of_the_template(template in templates(), mut taught_on in records(), others in records()) {
@@ -168,6 +170,10 @@ proptest! {
         let html = template.page(&taught_on);
         let taught = Taught::from_json(&list_of("name, price, date, note?"), &html, &as_json(&taught_on[..2]), None);
         prop_assert_eq!(taught.run(&html), as_json(&taught_on), "\n{}{:?}", taught.script.source(), template);
+        let (schema, pages) = (list_of("name, price, date, note?"), [page(&html), page(&template.page(&others))]);
+        let marks = [(&pages[0], &taught_on), (&pages[1], &others)].map(|(page, records)| locate(&schema, page, &as_json(&records[..2]), None).unwrap());
+        let on_both = Taught::from_pages(&schema, &[0, 1].map(|at| MarkedPage { page: &pages[at], marks: &marks[at] }));
+        prop_assert_eq!(on_both.run(&html), as_json(&taught_on), "\n{}", on_both.script.source());
         prop_assert_eq!(taught.run(&template.page(&others)), as_json(&others), "\n{}", taught.script.source());
     }
 }

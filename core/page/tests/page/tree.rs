@@ -34,6 +34,13 @@ fn an_element_with_too_many_attributes_is_refused() {
 }
 
 #[test]
+fn nodes_of_two_pages_are_never_the_same() {
+    let (one, other) = (page("<p>Ash"), page("<p>Ash"));
+    assert_ne!(one.root(), other.root());
+    assert!(!one.root().contains(other.locate("/html").unwrap()));
+}
+
+#[test]
 fn css_selectors_match_and_bad_ones_are_errors() {
     let page = page("<ul id=a><li class='x y'>1<li lang=en-GB>2<li><b>3</b></ul>");
     assert_eq!(texts(select(&page, "#a > .y + li[lang|=en], li:has(b):nth-child(3)")), ["2", "3"]);
