@@ -66,11 +66,12 @@ fn the_redesigned_shop_is_repaired_corrected_and_saved() {
     wizard.click("Rules").sees("has-class('catalogue')").click("Records");
 
     // The first click misses, and the second replaces it.
-    wizard.click("VideoList/Video/Director").sees("If Director is wrong");
-    wizard
-        .click_page("Hattie Quill, Osric Denholme")
-        .sees("corrected")
-        .sees_no("+ after('Director')");
+    let actors = "Hattie Quill, Osric Denholme";
+    wizard.click("VideoList/Video/Director").sees_outline("Ines Varnhagen", "spotlight");
+    wizard.click_page(actors).sees_outline(actors, "clicked").sees("corrected");
+    wizard.until("the new records to lose their directors", |screen| {
+        screen.widgets.iter().filter(|cell| cell.name == "Noor Halvessen").count() == 1
+    });
     wizard.click_page("Edmund Tarrow").sees_outline("Edmund Tarrow", "clicked");
     wizard
         .click("Apply")

@@ -1,13 +1,13 @@
 //! Above a page that the wrapper does not fit: why not, and what can be done.
 
-use egui::{Align, Button, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui};
 use wrapsmith_engine::Finding;
 
 use super::super::{Commands, widgets};
 use crate::state::{RepairCommand, State};
 use crate::{theme, words};
 
-const MOST_FINDINGS: usize = 4;
+const MOST_FIELDS: usize = 5;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     let Some(misfit) = state.misfit() else { return };
@@ -34,17 +34,30 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     });
 }
 
+/// The first finding about each field stands for the rest, which may be one for every record.
 pub(super) fn findings(ui: &mut Ui, findings: &[Finding]) {
+    let mut firsts: Vec<(&Finding, usize)> = Vec::new();
+    for finding in findings {
+        match firsts.iter_mut().find(|(first, _)| first.field() == finding.field()) {
+            Some((_, others)) => *others += 1,
+            None => firsts.push((finding, 0)),
+        }
+    }
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        for finding in findings.iter().take(MOST_FINDINGS) {
+        for &(finding, others) in firsts.iter().take(MOST_FIELDS) {
+            let more = if others > 0 { format!(" (and {others} more)") } else { String::new() };
             ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
                 ui.label(widgets::muted("•"));
-                ui.add(Label::new(words::shortened(&finding.to_string(), 240)).wrap());
+                widgets::wrapped(
+                    ui,
+                    format!("{}{more}", words::shortened(&finding.to_string(), 240)),
+                );
             });
         }
-        if findings.len() > MOST_FINDINGS {
-            ui.label(widgets::muted(format!("and {} more", findings.len() - MOST_FINDINGS)));
+        if firsts.len() > MOST_FIELDS {
+            let rest = words::counted(firsts.len() - MOST_FIELDS, "more field");
+            ui.label(widgets::muted(format!("and {rest}")));
         }
     });
 }
