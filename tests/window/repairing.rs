@@ -89,19 +89,19 @@ fn an_exported_wrapper_is_repaired_alone_and_a_gone_field_becomes_optional() {
     let scratch = with_shop();
     scratch.wrapsmith("export shop --output shop.wrap").done();
     let page = scratch.read(REDESIGNED);
-    let without_directors: Vec<_> = page.lines().filter(|it| !it.contains("Director")).collect();
-    scratch.write("new.html", without_directors.join("\n"));
+    let without_actors: Vec<_> = page.lines().filter(|it| !it.contains("Featuring")).collect();
+    scratch.write("new.html", without_actors.join("\n"));
 
     let wizard = Wizard::start(&scratch, "shop.wrap");
     wizard.open("new.html").click("Repair…").sees("no sample of the old page");
-    sees_state(&wizard, "VideoList/Video/Director", "gone");
-    wizard.sees("Apply anyway").click("Accept Director").sees("now optional");
+    sees_state(&wizard, "VideoList/Video/Actors", "gone");
+    wizard.sees("Apply anyway").click("Accept Actors").sees("now optional");
     wizard.click("Apply").sees("6 records, valid");
     wizard.press("ctrl+s").enter("Path", "mended").sees("Saved").press("alt+F4");
     wizard.ends_well();
     let films = scratch.wrapsmith("run mended new.html --format json").done().json();
     assert_eq!(films[0]["Name"], "The Salt Orchard");
-    assert!(films[0].get("Director").is_none());
+    assert!(films[0].get("Actors").is_none());
 }
 
 #[test]
