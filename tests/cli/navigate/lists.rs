@@ -43,6 +43,18 @@ fn a_counted_list_ends_however_the_site_answers_past_its_end() {
 }
 
 #[test]
+fn a_login_wall_on_a_counted_page_is_no_end() {
+    let server = serving(|path| match path {
+        "/" => Some(shop_page("Ash Elm")),
+        "/?page=2" => Some("<title>Sign in</title><h1>Sign in</h1><input type=password>".into()),
+        _ => None,
+    });
+    let scratch = shop_with("next counting 'page'", "");
+    scratch.wrapsmith(&format!("check shop {}/ --approve", server.address)).done();
+    run(&scratch, &server, "/").ends_with(3, "?page=2");
+}
+
+#[test]
 fn an_address_can_be_counted_by_offset_or_made_of_the_page_number() {
     let server = serving(|path| match path {
         "/" => Some(shop_page("Ash")),

@@ -48,8 +48,8 @@ impl<'s> Scheduler<'s, '_, '_> {
     fn next(&'s self, order: &Order, reading: &Reading, trail: &mut Trail) -> Option<Pending<'s>> {
         let Next::Page { link, is_guess } = &reading.outcome.next else { return None };
         let pages_before = order.visit.pages_before + 1;
-        let is_empty_guess = *is_guess && reading.outcome.listed.is_none();
-        if is_empty_guess || self.crawl.max_pages.is_some_and(|most| pages_before >= most.get()) {
+        let has_run_dry = reading.outcome.listed.is_none() && (*is_guess || pages_before > 1);
+        if has_run_dry || self.crawl.max_pages.is_some_and(|most| pages_before >= most.get()) {
             return None;
         }
         let mut next =
@@ -98,13 +98,13 @@ fn with_secrets_of(page: &Source, link: &str) -> String {
 
 impl Trail {
     /// Sites answer a number past the last page with an error, an empty list, or an earlier page.
-    /// An empty page without a pager may be anything, such as a login wall, so it is no end.
+    /// An empty page without a pager, or one that fails the check, may be a login wall, so it is no end.
     fn is_past_the_end(&mut self, visited: &Visited, is_guess: bool) -> bool {
         match visited {
             Err(unread) => is_guess && unread.is_absent(),
-            Ok(Reading { outcome, .. }) => match outcome.listed {
+            Ok(Reading { outcome, symptoms, .. }) => match outcome.listed {
                 Some(digest) => !self.contents.insert(digest),
-                None => is_guess || outcome.next != Next::Missing,
+                None => symptoms.is_empty() && (is_guess || outcome.next != Next::Missing),
             },
         }
     }
