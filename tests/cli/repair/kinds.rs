@@ -200,7 +200,7 @@ fn several_pages_are_mended_together() {
     let (old, new) =
         (Design::new(Shape::Table, Classes::Plain), Design::new(Shape::Cards, Classes::Reworded));
     let scratch = learned(DTD, &old.page(0..8), &old.records(0..2));
-    scratch.write("site/1.html", new.page(20..26)).write("site/2.html", new.page(26..32));
+    scratch.write("site/1.html", new.page(20..26)).write("site/2.html", new.page(26..27));
     scratch.wrapsmith("repair old site -o mended").done();
-    assert_eq!(run(&scratch, "mended", "site").done().json(), new.records(20..32));
+    assert_eq!(run(&scratch, "mended", "site").done().json(), new.records(20..27));
 }

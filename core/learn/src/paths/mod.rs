@@ -94,7 +94,15 @@ impl<'p> Target<'_, 'p> {
             widenings += usize::from(size(holder) > last_size);
             last_size = size(holder);
             let outgrows = holder.contains(self.record.first()) && !self.record.contains(holder);
-            if widenings > 2 || (widenings > 0 && last_size > size(node) + 600) || outgrows {
+            // A list with one item has that item's text, but it is not an item.
+            let is_list = self.hints.repeats
+                && holder != node
+                && matches!(holder.name(), "ul" | "ol" | "dl" | "tbody");
+            if is_list
+                || widenings > 2
+                || (widenings > 0 && last_size > size(node) + 600)
+                || outgrows
+            {
                 break;
             }
             let is_all_of_parent = holder.parent().is_some_and(|parent| size(parent) == last_size);

@@ -56,8 +56,11 @@ impl<'p> Shape<'p> {
             |mark: &&Shown<'p>| self.likely.iter().all(|it| !mark.place.is_in(it.region));
         let has_foreign_title =
             self.likely.len() < 5 && marks.any(|mark| is_title(mark) && is_outside(mark));
+        // An author who began by clicking in a list is after that list.
+        let first = &block.teaching.units[0];
+        let began_inside = first.is_click() && !is_outside(&first.marks[0]);
         !has_foreign_title
-            && self.share >= 0.62
+            && self.share >= if began_inside { 0.4 } else { 0.62 }
             && self.likely.windows(2).any(|pair| pair[0].parent == pair[1].parent)
     }
 

@@ -82,6 +82,27 @@ fn clicks_build_runs_and_take_headings() {
 }
 
 #[test]
+fn a_title_stays_the_value_below_lesser_headings() {
+    let html = "<h1>Skye</h1><div class=inn><b>Anchor</b></div><h4>Inland</h4><div class=inn><b>Bell</b></div><h4>North</h4><div class=inn><b>Crown</b></div><div class=inn><b>Drum</b></div><div class=inn><b>Eagle</b></div>";
+    let page = page(html);
+    let marks = [click(&page, Value, "item/name", "//b"), click(&page, Value, "item/isle", "//h1")];
+    assert_eq!(
+        Taught::from_marks(&list_of("name, isle"), &page, &marks).run(html)[2],
+        json!({"name": "Crown", "isle": "Skye"})
+    );
+}
+
+#[test]
+fn the_only_item_of_a_list_is_an_item() {
+    let inn = |perks: &str| format!("<h1>Anchor</h1><ul class=perks>{perks}</ul>");
+    let page = page(&inn("<li>Bar"));
+    let marks =
+        [click(&page, Value, "item/name", "//h1"), click(&page, Value, "item/perk", "//li")];
+    Taught::from_marks(&list_of("name, perk*"), &page, &marks)
+        .gives(&inn("<li>Bar<li>Pool"), &json!([{"name": "Anchor", "perk": ["Bar", "Pool"]}]));
+}
+
+#[test]
 fn clicks_on_a_page_about_one_thing_give_one_record() {
     let html = "<h1>Anchor</h1><ul><li><b>Rooms:</b> <span>12</span><li><b>Floors:</b> <span>3</span><li><b>Built:</b> <span>1820</span></ul>";
     let page = page(html);

@@ -1,5 +1,6 @@
 //! A good rule finds one value in each record.
 
+use wrapsmith_page::{Node, Region};
 use wrapsmith_script::Found;
 
 use super::weigh;
@@ -24,8 +25,19 @@ pub(super) fn distant<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
     if !test.is_shared(values) {
         return 0.0;
     }
-    let mut sources: Vec<_> =
-        values.iter().filter_map(|found| Some(found.first()?.region?.id())).collect();
+    let mut sources: Vec<Region> =
+        values.iter().filter_map(|found| found.first()?.region).collect();
     sources.dedup();
-    (values.len() as f32 / sources.len().max(1) as f32).ln()
+    // A heading of another rank is not a nearer one of the same kind.
+    let rank = |node: Node<'p>| {
+        node.self_and_ancestors().take(4).find(|it| it.is_heading()).map(Node::name)
+    };
+    let is_alike = |source: &&Region<'p>| {
+        test.marked_items
+            .iter()
+            .any(|item| rank(*item).is_none() || rank(*item) == rank(source.first()))
+    };
+    let alike = sources.iter().filter(is_alike).count();
+    (values.len() as f32 / alike.max(1) as f32).ln()
+        + weigh((sources.len() - alike) as f32, sources.len())
 }
