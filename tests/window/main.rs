@@ -5,6 +5,7 @@ mod correcting;
 mod desktop;
 mod hotels;
 mod main_job;
+mod navigating;
 mod offline;
 mod picking;
 mod repairing;

@@ -77,6 +77,20 @@ mod tests {
     use super::*;
 
     #[test]
+    fn wrapsmith_path_reads_each_copied_path_as_the_same_element() {
+        let html = "<div><p>One<p>Two <b>a</b><b>b</b></div><div><table><td>c<td><a href=x>d</a>";
+        let page = Page::from_html(html).unwrap();
+        let body = page.locate("/html/body").unwrap();
+        for node in body.descendants().filter(|node| node.is_element()) {
+            for path in Notation::ALL.map(|notation| notation.path(node)) {
+                let values = wrapsmith_engine::Trial::new(&path, None).unwrap().run(&page).values;
+                let found: Vec<_> = values.into_iter().map(|(_, node)| node).collect();
+                assert_eq!(found, [Some(node.id())], "{path}");
+            }
+        }
+    }
+
+    #[test]
     fn each_notation_names_the_one_node() {
         let page = Page::from_html("<ul class='a b'><li>One<li><o:p>Two</o:p></ul>").unwrap();
         let item = page.locate("/html/body/ul/li[2]").unwrap();

@@ -22,14 +22,14 @@ mod wrapper;
 
 pub use batch::{Batch, PageReport, Pages, Summary};
 pub use colours::field_colour;
-pub use crawl::Journal;
+pub use crawl::{Journal, LinkLimits};
 pub use diff::{Diff, Records, Version};
 pub use draft::Draft;
 pub use error::Error;
 pub use extraction::{Extraction, Finding};
 pub use job::{Commission, Job, NameError, OutputName, ParamTable, TableError, table_options};
 pub use project::{
-    Examples, Lesson, OldRules, Preview, Project, Proposal, Repair, Sample, SitePreview,
+    Examples, Lesson, OldRules, Preview, Project, Proposal, Repair, Sample, SitePreview, Way,
 };
 pub use text::read_schema;
 pub use trial::{Trial, TrialResult};

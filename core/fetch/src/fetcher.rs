@@ -7,7 +7,9 @@ use std::{
 use wrapsmith_page::Origin;
 
 use crate::{
-    FetchError, FetchOptions, Landing, Source, Target, saved,
+    FetchError, FetchOptions, Landing, Source, Target,
+    memory::Memory,
+    saved,
     web::{Arrival, Errand, Purpose, Web},
 };
 
@@ -28,11 +30,12 @@ pub struct Document {
 /// host's name led to, or that it led nowhere, so make a new one for each job.
 pub struct Fetcher {
     pub(crate) web: Web,
+    memory: Option<Memory>,
 }
 
 impl Default for Fetcher {
     fn default() -> Self {
-        Self { web: Web::new(FetchOptions::default()) }
+        Self { web: Web::new(FetchOptions::default()), memory: None }
     }
 }
 
@@ -40,12 +43,17 @@ impl Fetcher {
     pub fn new(options: FetchOptions) -> Result<Self, FetchError> {
         let web = Web::new(options);
         web.prepare()?;
-        Ok(Self { web })
+        Ok(Self { web, memory: None })
     }
 
     /// With [`FetchOptions::browsing`].
     pub fn browsing() -> Self {
-        Self { web: Web::new(FetchOptions::browsing()) }
+        Self { web: Web::new(FetchOptions::browsing()), memory: None }
+    }
+
+    /// One that asks for each address once, and from then on gives the same answer, even a failure.
+    pub fn remembering(options: FetchOptions) -> Self {
+        Self { web: Web::new(options), memory: Some(Memory::default()) }
     }
 
     pub fn options(&self) -> &FetchOptions {
@@ -59,6 +67,15 @@ impl Fetcher {
 
     /// Blocks while the host is busy or has asked for a pause, and between retries.
     pub fn get(&self, target: &Target) -> Result<Document, FetchError> {
+        match (&self.memory, target.source()) {
+            (Some(memory), Source::Address(address)) => {
+                memory.recall_or(address, target.reach, || self.get_anew(target))
+            }
+            _ => self.get_anew(target),
+        }
+    }
+
+    fn get_anew(&self, target: &Target) -> Result<Document, FetchError> {
         let limit = self.options().max_bytes;
         let saved = |bytes| {
             let mut document = saved::unpack(bytes, limit)?;

@@ -7,6 +7,7 @@ mod assets;
 mod error;
 mod fetcher;
 mod hosts;
+mod memory;
 mod options;
 mod saved;
 mod source;

@@ -23,6 +23,6 @@ pub use rule::{Found, RuleBody, RuleParts, SourceParts};
 pub use script::params::{ParamError, Params};
 pub use script::start::Start;
 pub use script::tree::{Callee, Param, SchemaSource};
-pub use script::{FollowId, Script, View};
+pub use script::{FollowId, Script, StartPart, View};
 pub use trace::{Event, Trace, TraceStep};
 pub use xpath::{Value, XPath, literal};

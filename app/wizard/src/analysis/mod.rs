@@ -1,20 +1,22 @@
 //! One run of the script on one sample, in the shapes that the panels and the view show.
 
 mod outlines;
+mod site;
 mod table;
 mod xml;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use wrapsmith_engine::{Finding, Preview, Project};
-use wrapsmith_page::{Page, Region};
+use wrapsmith_engine::{Finding, Preview, Project, Way};
+use wrapsmith_page::{NodeId, Page, Region};
 use wrapsmith_schema::{FieldPath, Format};
 use wrapsmith_script::{Event, Trace, TraceStep};
 
 use crate::fields::Fields;
 use crate::repair::Misfit;
 use crate::view::Outline;
+pub use site::SiteTable;
 use table::Table;
 use xml::Xml;
 
@@ -31,6 +33,8 @@ pub struct Analysis {
     pub xml: Xml,
     pub table: Table,
     pub outlines: Arc<[Outline]>,
+    /// The links that `next` and `follow` take.
+    pub links: Vec<(NodeId, Way)>,
     script: String,
     /// How many values or elements each field that has a rule gave.
     counts: HashMap<FieldPath, usize>,
@@ -47,14 +51,17 @@ impl Analysis {
         let (schema, script) = (project.schema(), project.script());
         let fields = Fields::new(schema);
         let leaves = fields.leaves().map(|row| row.field.path.clone());
-        let columns = leaves.filter(|path| script.rule(path).is_some()).collect();
+        let kind = project.samples()[sample].followed();
+        let is_here = |path: &FieldPath| script.page_of(path).as_ref() == kind;
+        let columns = leaves.filter(|path| script.rule(path).is_some() && is_here(path)).collect();
         let mut analysis = Self {
             records: extraction.records,
             findings: extraction.findings,
             xml: Xml::new(schema.render(&extraction.root, Format::Xml), &trace),
             table: Table::new(&fields.record, columns, &trace),
             script: script.source().into(),
-            counts: counts(script.fields(), &trace),
+            counts: counts(script.fields().into_iter().filter(is_here), &trace),
+            links: project.links_taken(sample, &trace),
             trace,
             ..Self::default()
         };
@@ -103,8 +110,8 @@ impl Analysis {
     }
 }
 
-fn counts(fields: Vec<FieldPath>, trace: &Trace) -> HashMap<FieldPath, usize> {
-    let mut counts: HashMap<_, _> = fields.into_iter().map(|field| (field, 0)).collect();
+fn counts(fields: impl Iterator<Item = FieldPath>, trace: &Trace) -> HashMap<FieldPath, usize> {
+    let mut counts: HashMap<_, _> = fields.map(|field| (field, 0)).collect();
     for step in trace.steps.iter().filter(|step| gives_output(step)) {
         if let Some(count) = counts.get_mut(&step.field) {
             *count += 1;

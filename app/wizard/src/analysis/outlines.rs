@@ -50,8 +50,14 @@ impl Analysis {
                     .map(|place| Outline::new(place, look, fields.colour(&step.field))),
             );
         }
+        let links = self.links.iter().map(|(link, _)| Place::Nodes([*link; 2]));
+        outlines.extend(links.map(|place| Outline::new(place, Look::Inferred, theme::ACCENT)));
         outlines.extend(sample.marks().iter().filter_map(|mark| {
             let (look, colour) = match mark.kind {
+                // The link of a `follow` is no field of the DTD.
+                MarkKind::Value if fields.row(&mark.field).is_none() => {
+                    (Look::Clicked, theme::ACCENT)
+                }
                 MarkKind::Value => (Look::Clicked, fields.colour(&mark.field)),
                 MarkKind::Label => (Look::Label, fields.colour(&mark.field)),
                 MarkKind::NotValue | MarkKind::NotRecord => (Look::Rejected, theme::ERROR),

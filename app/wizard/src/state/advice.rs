@@ -15,7 +15,8 @@ impl State {
         if self.analysis.is_empty() {
             return None;
         }
-        let records = counted(self.analysis.records, "record");
+        let here = if self.navigates() { " on this page" } else { "" };
+        let records = counted(self.analysis.records, "record") + here;
         let (tone, text) = match (self.problems().count(), self.analysis.findings.len()) {
             _ if self.misfit().is_some() => (Tone::Warning, format!("{records}.")),
             (_, 0) => (Tone::Good, format!("{records}, valid against the DTD.")),
@@ -44,8 +45,15 @@ impl State {
             ("Type an address, or open a saved page.".into(), None)
         } else if self.script_fault().is_some() {
             ("The script has an error to mend.".into(), rules())
+        } else if self.selected_link().is_some() {
+            ("Say what this link is: a way to other pages, or a field.".into(), None)
         } else if self.selection.is_some() {
             ("Say what this is: choose a field, or name a new one.".into(), None)
+        } else if self.intent == Intent::Next {
+            let text = "Click the link to the next page, or that page's number.";
+            (text.into(), Some(("Cancel", Command::Cancel)))
+        } else if self.intent == Intent::Follow {
+            ("Click one of the links to follow.".into(), Some(("Cancel", Command::Cancel)))
         } else if let Some(misfit) = self.misfit() {
             (misfit.advice().into(), None)
         } else if let Some(proposal) = self.proposal() {
@@ -55,7 +63,7 @@ impl State {
             )
         } else if let Some(field) = self.awaited() {
             self.about_click(field)
-        } else if !self.has_rules() {
+        } else if !self.has_rules() || (self.analysis.is_empty() && !self.is_analysis_stale()) {
             ("Click a value on the page to make it a field.".into(), None)
         } else {
             self.about_output()
@@ -77,7 +85,8 @@ impl State {
             );
         }
         let record = &self.fields.record;
-        let is_listed = field.starts_with(record) && record.parent().is_some();
+        let is_own_page = self.followed().is_some_and(|id| !self.gives_list(&id.block));
+        let is_listed = field.starts_with(record) && record.parent().is_some() && !is_own_page;
         let of_record =
             if is_listed { format!(" of one {}", record.name()) } else { String::new() };
         (format!("Next: click the {name}{of_record}."), Some(("Skip", Command::SkipField)))
@@ -94,13 +103,18 @@ impl State {
         } else if self.question().is_some() {
             ("One record is worth a look.".into(), Some(("Show it", Command::ShowQuestion)))
         } else if let Some(file) = &self.exported {
-            (
-                format!(
-                    "Run it: wrapsmith run {} PAGE",
-                    file.file_name().unwrap_or_default().display()
-                ),
-                None,
-            )
+            let rest = match self.script().params() {
+                [_, ..] => "--params FILE.csv --output all.xlsx",
+                [] if self.navigates() && self.script().start_template().is_some() => {
+                    "--output all.xlsx"
+                }
+                [] => "PAGE",
+            };
+            let name = file.file_name().unwrap_or_default().display();
+            (format!("Run it: wrapsmith run {name} {rest}"), None)
+        } else if self.navigates() && self.tab != Tab::Site {
+            let preview = Some(("Preview the site", Command::ShowTab(Tab::Site)));
+            ("Click another value, or see the records of several pages.".into(), preview)
         } else {
             let export = Some(("Export", Command::Ask(FileAction::Export)));
             ("Click another value to add a field, or export the wrapper.".into(), export)

@@ -9,7 +9,8 @@ use wrapsmith_schema::{FieldPath, Occurs};
 
 use super::files::{Opened, Written};
 use super::learning::Analysed;
-use super::{FileAction, Refusal, Tab, Take, Target};
+use super::{FileAction, Navigation, Refusal, Tab, Take, Target};
+use crate::analysis::SiteTable;
 use crate::paths::Notation;
 use crate::view::Pick;
 
@@ -68,6 +69,10 @@ pub enum Command {
     Unmark,
     ShowQuestion,
 
+    Navigate(Navigation),
+    /// Lets the preview of the site get its pages, anew if it has them.
+    FetchSite,
+
     ShowTab(Tab),
     /// Goes to a step of the trace and shows its nodes.
     GoToStep(usize),
@@ -80,6 +85,7 @@ pub enum Command {
 
     // The results of jobs.
     Analysed(Box<Analysed>),
+    SitePreviewed(u64, Result<SiteTable, Refusal>),
     Opened(u64, Vec<Result<Opened, Refusal>>),
     Written(Result<Written, Refusal>),
 }

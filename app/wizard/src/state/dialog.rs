@@ -16,6 +16,9 @@ pub enum Dialog {
     },
     Unsaved(Leaving),
     Replace(PathBuf),
+    Parameter {
+        fault: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

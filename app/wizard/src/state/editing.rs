@@ -77,6 +77,15 @@ impl State {
         self.follow_project();
     }
 
+    /// Shows a sample. A click on another kind of page is not for a field that this one has filled.
+    pub(super) fn turn_to(&mut self, index: usize) {
+        let kind = self.followed().cloned();
+        self.show_sample(index);
+        if self.followed() != kind.as_ref() {
+            self.await_next_field();
+        }
+    }
+
     /// Brings what is derived from the project up to date, and drops what no longer applies.
     pub(super) fn follow_project(&mut self) {
         let project = &self.history.present().project;
@@ -173,8 +182,6 @@ impl State {
     }
 
     pub(super) fn accept(&mut self, proposal: &Proposal) -> Result<(), Refusal> {
-        let mut project = self.project().clone();
-        project.accept(proposal).map_err(|error| error.to_string())?;
-        self.edit(|work| work.project = project)
+        self.try_edit(|project| project.accept(proposal))
     }
 }

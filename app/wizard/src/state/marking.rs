@@ -20,8 +20,9 @@ impl State {
         let Some(selection) = self.selection_of(pick) else { return Ok(()) };
         let field = self.chosen.clone().filter(|_| !pick.menu);
         match (field, self.intent) {
+            (_, Intent::Next | Intent::Follow) if !pick.menu => return self.pick_link(selection),
             (Some(field), Intent::Label) => return self.mark_label(&field, &selection),
-            (Some(field), Intent::Value) => {
+            (Some(field), Intent::Value) if !self.is_signpost(&selection, &field) => {
                 let mark = self.mark_of(&selection, &field);
                 if let Some(mark) = mark.filter(|mark| !self.is_lit(&selection, &mark.spot)) {
                     return self.mark_value(mark);
@@ -99,6 +100,10 @@ impl State {
         mark: Mark,
         replaces: impl Fn(usize, &Mark) -> bool,
     ) -> Result<(), Refusal> {
+        if !self.can_mark(&mark.field) {
+            let (name, page) = (fields::name(&mark.field), self.page_name(self.followed()));
+            return Err(format!("{name} cannot be read on the {page}: go back to the list"));
+        }
         let sample = self.sample;
         self.edit(|work| {
             work.declined.retain(|proposal| proposal.field != mark.field);
@@ -113,7 +118,14 @@ impl State {
         let takes_value = self.fields.row(&field).is_some_and(fields::Row::takes_value);
         match self.selection.as_ref().and_then(|selection| self.mark_of(selection, &field)) {
             Some(mark) if takes_value => self.mark_value(mark)?,
-            _ => self.await_field(field),
+            _ => {
+                // A click on this page would take the field away from its own.
+                let own_page = self.rule(&field).map(|_| self.script().page_of(&field));
+                if let Some(sample) = own_page.and_then(|page| self.sample_of(page.as_ref())) {
+                    self.show_sample(sample);
+                }
+                self.await_field(field)
+            }
         }
         Ok(())
     }
@@ -129,7 +141,7 @@ impl State {
         let paths = self
             .fields
             .leaves()
-            .filter(|row| row.field.default_value().is_none())
+            .filter(|row| row.field.default_value().is_none() && self.can_mark(&row.field.path))
             .map(|row| &row.field.path);
         let from_chosen = paths.clone().skip_while(|path| Some(*path) != self.chosen.as_ref());
         let next = from_chosen

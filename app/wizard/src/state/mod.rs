@@ -9,9 +9,12 @@ mod files;
 mod history;
 mod learning;
 mod marking;
+mod navigating;
 mod queries;
 mod repairing;
+mod route;
 mod selection;
+mod site;
 mod take;
 #[cfg(test)]
 mod tests;
@@ -27,7 +30,9 @@ use wrapsmith_schema::{FieldPath, Schema};
 pub use command::{Command, Effect};
 pub use dialog::{Dialog, FileAction};
 pub use files::Target;
+pub use navigating::Navigation;
 pub use repairing::{RepairCommand, Repairing};
+pub use route::Stop;
 pub use selection::Selection;
 pub use take::Take;
 
@@ -51,6 +56,7 @@ pub struct State {
     shown: Option<(Arc<Page>, Arc<Document>)>,
     pub fields: Fields,
     pub analysis: Arc<Analysis>,
+    pub site: site::Site,
 
     /// The field that the card describes.
     pub chosen: Option<FieldPath>,
@@ -114,6 +120,10 @@ enum Intent {
     Value,
     /// The annotation of the chosen field.
     Label,
+    /// The link to the next page.
+    Next,
+    /// A link to follow.
+    Follow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,6 +132,7 @@ pub enum Tab {
     Table,
     Rules,
     Steps,
+    Site,
 }
 
 /// Typed text that is no valid script yet.
@@ -179,6 +190,7 @@ impl Default for State {
             sample: 0,
             shown: None,
             analysis: Arc::default(),
+            site: site::Site::default(),
             chosen: None,
             intent: Intent::Select,
             skipped: BTreeSet::new(),
@@ -205,13 +217,20 @@ impl Default for State {
 
 impl State {
     pub fn apply(&mut self, command: Command) {
-        if !matches!(command, Command::Hover(_) | Command::Analysed(_) | Command::ShowTab(_)) {
+        if !matches!(
+            command,
+            Command::Hover(_)
+                | Command::Analysed(_)
+                | Command::SitePreviewed(..)
+                | Command::ShowTab(_)
+        ) {
             self.notice = None;
         }
         if let Err(refusal) = self.carry_out(command) {
             self.refuse(refusal);
         }
         self.analyse_if_stale();
+        self.preview_site_if_stale();
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
@@ -234,7 +253,7 @@ impl State {
             Command::Dismiss => {}
             Command::Undo => self.travel(History::undo)?,
             Command::Redo => self.travel(History::redo)?,
-            Command::ShowSample(index) => self.show_sample(index),
+            Command::ShowSample(index) => self.turn_to(index),
             Command::RemoveSample => self.remove_sample()?,
 
             Command::Hover(node) => self.hover(node),
@@ -260,6 +279,10 @@ impl State {
             Command::Unmark => self.unmark()?,
             Command::ShowQuestion => self.show_question(),
 
+            Command::Navigate(navigation) => self.navigate(navigation)?,
+            Command::FetchSite => self.fetch_site(),
+            Command::SitePreviewed(revision, preview) => self.take_site(revision, preview),
+
             Command::ShowTab(tab) => self.tab = tab,
             Command::GoToStep(step) => self.go_to_step(step),
             Command::EditScript(text) => self.edit_script(text),
@@ -283,7 +306,7 @@ impl State {
     /// A fault shows in the dialog that led to it, if that is still open.
     fn refuse(&mut self, text: Refusal) {
         match &mut self.dialog {
-            Some(Dialog::Path { fault, .. }) => *fault = Some(text),
+            Some(Dialog::Path { fault, .. } | Dialog::Parameter { fault }) => *fault = Some(text),
             _ => (self.dialog, self.notice) = (None, Some(Notice { tone: Tone::Error, text })),
         }
     }

@@ -37,6 +37,11 @@ impl State {
             Intent::Label => format!("annotation of {}", fields::name(field)),
             _ => fields::name(field).into(),
         });
+        let caption = match self.intent {
+            Intent::Next => Some("next page".into()),
+            Intent::Follow => Some("follow".into()),
+            _ => caption,
+        };
         Some(Scene {
             document: Arc::clone(document),
             outlines: Arc::clone(&self.analysis.outlines),
@@ -79,6 +84,7 @@ impl State {
             || self.is_analysing
             || self.is_writing
             || self.opening.is_some()
+            || self.site.is_loading()
     }
 
     /// Merely to have opened a page or a DTD is no work to lose.
@@ -101,6 +107,7 @@ impl State {
         let project = self.project();
         project.script().fields().len() > 1
             || project.samples().iter().any(|sample| !sample.marks().is_empty())
+            || self.navigates()
             || self.rule(&project.schema().root().path).is_some()
     }
 
@@ -117,7 +124,8 @@ impl State {
 
     /// The field that the next click is for.
     pub fn awaited(&self) -> Option<&FieldPath> {
-        self.chosen.as_ref().filter(|_| self.intent != Intent::Select && self.shown.is_some())
+        let is_for_field = matches!(self.intent, Intent::Value | Intent::Label);
+        self.chosen.as_ref().filter(|_| is_for_field && self.shown.is_some())
     }
 
     pub fn rule(&self, field: &FieldPath) -> Option<&str> {

@@ -1,5 +1,7 @@
 //! The state on its own, with its jobs run on the spot.
 
+mod navigating;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align, Button, Color32, Context, Frame, Id, Layout, Margin, Modal, TextEdit, Ui};
 
+use super::parameter_dialog::ParameterDialog;
 use super::{Commands, status_bar, toolbar, widgets};
 use crate::state::{Command, Dialog, FileAction, State};
 
@@ -20,6 +21,7 @@ pub struct Dialogs {
     path: String,
     browsing: Option<Receiver<Browsed>>,
     cannot_browse: bool,
+    parameter: ParameterDialog,
 }
 
 enum Browsed {
@@ -32,6 +34,7 @@ impl Dialogs {
     pub fn show(&mut self, context: &Context, state: &State, out: &mut Commands) {
         let Some(dialog) = &state.dialog else {
             (self.action, self.browsing) = (None, None);
+            self.parameter = ParameterDialog::default();
             return;
         };
         let frame = Frame::popup(&context.global_style()).inner_margin(Margin::same(20));
@@ -46,6 +49,9 @@ impl Dialogs {
                         toolbar::select_all(ui, path_id(), &self.path);
                     }
                     self.ask_path(ui, *action, fault.as_deref(), out);
+                }
+                Dialog::Parameter { fault } => {
+                    self.parameter.show(ui, fault.as_deref(), state, out)
                 }
                 Dialog::Unsaved(_) => unsaved(ui, out),
                 Dialog::Replace(path) => {
@@ -188,12 +194,12 @@ fn unsaved(ui: &mut Ui, out: &mut Commands) {
     });
 }
 
-fn heading(ui: &mut Ui, title: &str, detail: &str) {
+pub fn heading(ui: &mut Ui, title: &str, detail: &str) {
     ui.heading(title);
     widgets::wrapped(ui, widgets::muted(detail));
 }
 
-fn buttons(ui: &mut Ui, out: &mut Commands, answers: impl FnOnce(&mut Ui, &mut Commands)) {
+pub fn buttons(ui: &mut Ui, out: &mut Commands, answers: impl FnOnce(&mut Ui, &mut Commands)) {
     ui.add_space(2.0);
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -6,7 +6,7 @@ use wrapsmith_schema::{FieldPath, Occurs};
 
 use super::{Commands, widgets};
 use crate::fields::Row;
-use crate::state::{Command, State, Take};
+use crate::state::{Command, Navigation, State, Take};
 use crate::{theme, words};
 
 const OCCURRENCES: [(Occurs, &str); 4] = [
@@ -69,6 +69,13 @@ fn field(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
     }
     if row.takes_value() {
         annotation(ui, path, state, out);
+    }
+    if let Some(mut is_key) = state.is_key(path) {
+        let help = "Of the records that agree in all their key fields, only the first is kept";
+        let choice = ui.checkbox(&mut is_key, RichText::new("Key: drop repeated records").small());
+        if choice.on_hover_text(help).clicked() {
+            out.push(Navigation::ToggleKey(path.clone()).into());
+        }
     }
 }
 

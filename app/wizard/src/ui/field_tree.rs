@@ -6,7 +6,7 @@ use egui::{
 use egui::{TextEdit, Ui, WidgetInfo, accesskit::Role, vec2};
 use wrapsmith_engine::Confidence;
 
-use super::{Commands, field_card, widgets};
+use super::{Commands, field_card, page_tree, widgets};
 use crate::fields::Row;
 use crate::state::{Command, FileAction, State};
 use crate::{theme, words};
@@ -35,6 +35,10 @@ impl FieldTree {
             }
             ui.add_space(8.0);
             self.new_field(ui, out);
+            if state.page().is_some() {
+                ui.add_space(18.0);
+                page_tree::show(ui, state, out);
+            }
         });
     }
 
@@ -54,7 +58,7 @@ impl FieldTree {
 
 fn field_row(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
     let path = &row.field.path;
-    let count = state.analysis.count(path);
+    let (count, elsewhere) = (state.analysis.count(path), state.read_elsewhere(path));
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 27.0), Sense::click());
     response.widget_info(|| WidgetInfo {
         current_text_value: count.map(|count| count.to_string()),
@@ -83,7 +87,7 @@ fn field_row(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
     let mut at = rect.left_center() + vec2(8.0 + 12.0 * row.depth as f32, 0.0);
     if row.takes_value() {
         let swatch = Rect::from_center_size(at + vec2(5.0, 0.0), vec2(10.0, 10.0));
-        let fill = if count.is_some() { row.colour } else { theme::PAPER };
+        let fill = if count.is_some() || elsewhere.is_some() { row.colour } else { theme::PAPER };
         painter.rect(swatch, 3.0, fill, Stroke::new(1.5, row.colour), StrokeKind::Inside);
         at.x += 17.0;
     }
@@ -95,7 +99,7 @@ fn field_row(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
         font,
         theme::INK,
     );
-    painter.text(
+    let suffix = painter.text(
         name.right_center() + vec2(1.0, 0.0),
         Align2::LEFT_CENTER,
         row.field.occurs().suffix(),
@@ -104,6 +108,15 @@ fn field_row(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
     );
 
     let small = egui::FontId::proportional(12.0);
+    if state.is_key(path) == Some(true) {
+        let at = suffix.right_center() + vec2(6.0, 0.0);
+        painter.text(at, Align2::LEFT_CENTER, "key", theme::code(), theme::ACCENT);
+    }
+    if let Some(page) = elsewhere {
+        let at = rect.right_center() - vec2(8.0, 0.0);
+        painter.text(at, Align2::RIGHT_CENTER, words::shortened(&page, 14), small, theme::FAINT);
+        return;
+    }
     let (text, colour) = match count {
         Some(0) => ("0".into(), theme::ERROR),
         Some(count) => (count.to_string(), theme::MUTED),

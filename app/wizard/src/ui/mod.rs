@@ -5,11 +5,15 @@ mod colouring;
 mod dialogs;
 mod field_card;
 mod field_tree;
+mod link_menu;
+mod page_tree;
+mod parameter_dialog;
 mod path_bar;
 mod repair;
 mod rules_tab;
 mod selection_menu;
 mod shortcuts;
+mod site_tab;
 mod status_bar;
 mod steps_tab;
 mod table_tab;
@@ -69,6 +73,10 @@ impl Panels {
         output.frame(frame(theme::PAPER, 10, 8)).show(ui, |ui| self.tabs(ui, state, &mut out));
 
         repair::banner::show(ui, state, &mut out);
+        if let Some(follow) = state.followed() {
+            let bar = Panel::top("way back").frame(frame(theme::tint(theme::ACCENT), 10, 6));
+            bar.show(ui, |ui| page_tree::way_back(ui, follow, state, &mut out));
+        }
         let page = CentralPanel::default().frame(frame(theme::PAPER, 0, 0)).show(ui, |ui| {
             if state.page().is_some() {
                 // The view keeps clear of the handles that resize the panels.
@@ -91,10 +99,12 @@ impl Panels {
             (Tab::Rules, "Rules"),
             (Tab::Steps, "Steps"),
         ];
+        let tabs = tabs.into_iter().chain(state.navigates().then_some((Tab::Site, "Site")));
         out.extend(widgets::segments(ui, state.tab, tabs).map(Command::ShowTab));
         ui.separator();
         match state.tab {
             Tab::Rules => rules_tab::show(ui, state, out),
+            Tab::Site => site_tab::show(ui, state, out),
             _ if state.analysis.is_empty() => {
                 widgets::placeholder(
                     ui,

@@ -6,7 +6,7 @@ use egui::{
 };
 use wrapsmith_script::Event;
 
-use super::{Commands, widgets};
+use super::{Commands, link_menu, widgets};
 use crate::state::{Command, Selection, State, Take};
 use crate::{fields, theme, words};
 
@@ -41,6 +41,7 @@ impl SelectionMenu {
                 ui.set_width(WIDTH);
                 value(ui, selection, state, out);
                 verdicts(ui, selection, state, out);
+                link_menu::show(ui, selection, state, out);
                 if selection.take.is_some() {
                     ui.separator();
                     existing_fields(ui, state, out);
@@ -124,7 +125,7 @@ fn existing_fields(ui: &mut Ui, state: &State, out: &mut Commands) {
     widgets::section_title(ui, "Use as");
     ScrollArea::vertical().max_height(130.0).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
-            for row in state.fields.leaves() {
+            for row in state.fields.leaves().filter(|row| state.can_mark(&row.field.path)) {
                 let name = fields::name(&row.field.path);
                 let button = ui
                     .add(widgets::tinted(name, row.colour))

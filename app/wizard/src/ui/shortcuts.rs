@@ -63,6 +63,10 @@ pub const VIEW_MENU: &[&[Action]] = &[
         action("Table", ctrl(Key::Num2), || Command::ShowTab(Tab::Table)),
         action("Rules", ctrl(Key::Num3), || Command::ShowTab(Tab::Rules)),
         action("Steps", ctrl(Key::Num4), || Command::ShowTab(Tab::Steps)),
+        Action {
+            is_possible: State::navigates,
+            ..action("Site", ctrl(Key::Num5), || Command::ShowTab(Tab::Site))
+        },
     ],
     &[Action {
         is_possible: |state| !state.hidden.is_empty(),

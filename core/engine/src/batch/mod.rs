@@ -119,8 +119,17 @@ impl Batch<'_> {
             listed: Some(0),
         };
         let joins_lists = self.joins_lists();
-        let crawl =
-            Crawl { wrapper, fetcher, params, own_params, base, max_pages, journal, joins_lists };
+        let crawl = Crawl {
+            wrapper,
+            fetcher,
+            params,
+            own_params,
+            base,
+            max_pages,
+            max_links: None,
+            journal,
+            joins_lists,
+        };
         let findings = crawl.run(&self.pages.sources, prepare, |delivery| match delivery {
             Delivery::Page(source, done) => sink.take(&source, done),
             Delivery::EndOfList(start) => {

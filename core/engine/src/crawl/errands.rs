@@ -9,14 +9,14 @@ use futures_util::{
 };
 use wrapsmith_fetch::{Landing, Target};
 use wrapsmith_learn::Symptom;
-use wrapsmith_script::{Outcome, Problem, Request, Visit};
+use wrapsmith_script::{Errand, Outcome, Problem, Request, Visit};
 
 use super::{
     Gathered, PAGES_AHEAD, Scheduler,
     list::Pending,
     visit::{Order, OrderKey, Reading, Unread, Visited},
 };
-use crate::Error;
+use crate::{Error, Wrapper};
 
 /// How deep wrappers may call each other.
 const MAX_DEPTH: usize = 64;
@@ -34,6 +34,8 @@ enum Begun<'s> {
     /// This very call is under way or done.
     Cycle,
     TooDeep,
+    /// It is past the limits of a preview.
+    Skipped,
     Failed(Unread),
 }
 
@@ -53,7 +55,15 @@ impl<'s> Scheduler<'s, '_, '_> {
         if wrapper.calls.is_recursive {
             callers.called.get_or_insert_default().borrow_mut().insert(order.key());
         }
-        let begin = |request| self.begin(&order, &landing, request, &callers);
+        let mut allowed = self.links_allowed(wrapper);
+        let begin = |request: &Request| {
+            match allowed.as_mut().map(|allowed| &mut allowed[request.errand]) {
+                Some(0) => return Begun::Skipped,
+                Some(left) => *left -= 1,
+                None => {}
+            }
+            self.begin(&order, &landing, request, &callers)
+        };
         let begun: Vec<_> = outcome.requests.iter().map(begin).collect();
         Box::pin(async move {
             let replies = (outcome.requests.iter().zip(begun))
@@ -68,6 +78,16 @@ impl<'s> Scheduler<'s, '_, '_> {
             wrapper.program.merge(&mut outcome, replies);
             Gathered { outcome: Some(outcome), ..page }
         })
+    }
+
+    /// For each errand of a page, if there are limits.
+    fn links_allowed(&self, wrapper: &Wrapper) -> Option<Vec<usize>> {
+        let (limits, record) = (self.crawl.max_links?, wrapper.schema.record());
+        let limit = |errand: &Errand| match errand.block.starts_with(&record) {
+            true => limits.others,
+            false => limits.lists,
+        };
+        Some(wrapper.program.errands().iter().map(limit).collect())
     }
 
     /// All the pages of a list as one.
@@ -170,6 +190,7 @@ impl<'s> Scheduler<'s, '_, '_> {
         let first = match begun {
             Begun::Asked(first) => first,
             Begun::Cycle => return nothing(Vec::new()),
+            Begun::Skipped => return Gathered::default(),
             Begun::TooDeep => {
                 return nothing(vec![at_call(format!("calls nest more than {MAX_DEPTH} deep"))]);
             }

@@ -56,9 +56,18 @@ pub(crate) struct Crawl<'a> {
     pub base: Option<&'a Url>,
     /// Of each list.
     pub max_pages: Option<NonZeroUsize>,
+    pub max_links: Option<LinkLimits>,
     pub journal: Option<&'a Journal>,
     /// Each list is delivered as one page, once all of it is read.
     pub joins_lists: bool,
+}
+
+/// How many of its links each `follow` or `call` takes from one page, in a run that is only a preview.
+#[derive(Clone, Copy, Debug)]
+pub struct LinkLimits {
+    /// Of those that lead to lists of records.
+    pub lists: usize,
+    pub others: usize,
 }
 
 /// A page with all that it links to.

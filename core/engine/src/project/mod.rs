@@ -3,6 +3,7 @@
 mod disk;
 mod examples;
 mod learning;
+mod links;
 mod navigation;
 mod preview;
 mod profiling;
@@ -19,6 +20,7 @@ use std::{
 
 pub use examples::Examples;
 pub use learning::{Lesson, Proposal};
+pub use links::Way;
 pub use navigation::SitePreview;
 pub use preview::Preview;
 pub use repair::{OldRules, Repair};
@@ -170,6 +172,12 @@ impl Project {
         follows.filter(|id| id.block.starts_with(field)).for_each(|id| self.remove_follow(&id));
         self.remove_marks(|_, mark| mark.field.starts_with(field));
         self.learned.retain(|path, _| !path.starts_with(field));
+        // What is left of a key would take different records for one.
+        if let Some(block) = field.parent().filter(|block| self.script.key(block).contains(field))
+            && let Ok(script) = self.script.with_key(&block, &[])
+        {
+            self.script = script;
+        }
         for path in self.script.fields().iter().rev().filter(|path| path.starts_with(field)) {
             self.script = self.script.without_rule(path);
         }

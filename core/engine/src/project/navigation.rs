@@ -11,7 +11,7 @@ use wrapsmith_script::{FollowId, Params, RuleBody};
 use super::{Project, Sample};
 use crate::{
     Error, Extraction, Wrapper,
-    crawl::{Crawl, Delivery},
+    crawl::{Crawl, Delivery, LinkLimits},
     extraction::Checker,
     wrapper::SCRIPT_FILE,
 };
@@ -106,12 +106,13 @@ impl Project {
         is_read_on(self.samples[sample].followed.as_ref(), field)
     }
 
-    /// Runs the wrapper from the first sample's page as it is now, on at most `max_pages` pages of each list and all
-    /// that they link to. This can take a minute.
+    /// Runs the wrapper from the first sample's page as it is now, on at most `max_pages` pages of each list and
+    /// those that they link to. This can take a minute.
     pub fn preview_site(
         &self,
         fetcher: &Fetcher,
         max_pages: NonZeroUsize,
+        max_links: Option<LinkLimits>,
     ) -> Result<SitePreview, Error> {
         let (wrapper, params) = (&self.wrapper()?, &Params::new());
         let first = self.samples.iter().position(|sample| sample.followed.is_none());
@@ -124,6 +125,7 @@ impl Project {
             own_params: &[],
             base: None,
             max_pages,
+            max_links,
             journal: None,
             joins_lists: true,
         };

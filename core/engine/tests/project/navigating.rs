@@ -60,8 +60,9 @@ fn taught(site: &HotelSite) -> Project {
 }
 
 fn site_records(project: &Project, max_pages: usize) -> Value {
-    let preview =
-        project.preview_site(&Fetcher::default(), NonZeroUsize::new(max_pages).unwrap()).unwrap();
+    let preview = project
+        .preview_site(&Fetcher::default(), NonZeroUsize::new(max_pages).unwrap(), None)
+        .unwrap();
     let extraction = preview.extraction.unwrap();
     assert!(
         extraction.findings.is_empty() && preview.unread.is_empty(),

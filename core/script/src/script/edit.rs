@@ -235,7 +235,7 @@ pub(super) fn field_of(schema: &Schema, path: &FieldPath) -> Result<Field, Diagn
         .ok_or_else(|| Diagnostic::new(0..0, format!("the DTD has no field `{path}`")))
 }
 
-fn quoted(text: &str) -> Result<String, Diagnostic> {
+pub(super) fn quoted(text: &str) -> Result<String, Diagnostic> {
     let quote = ['"', '\''].into_iter().find(|&quote| !text.contains(quote));
     let quote =
         quote.ok_or_else(|| Diagnostic::new(0..0, "an address cannot hold both kinds of quote"))?;

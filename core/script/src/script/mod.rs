@@ -1,7 +1,9 @@
 //! A wrapper script: its text, what it says, and edits that leave the rest of it alone.
 
 mod edit;
+mod holes;
 mod implied;
+mod key;
 mod layout;
 mod navigation;
 pub(crate) mod params;
@@ -17,6 +19,7 @@ use wrapsmith_schema::{FieldPath, Schema};
 
 use crate::diagnostic::{Diagnostic, Span, with_line_feeds};
 use crate::syntax::Cursor;
+pub use holes::StartPart;
 pub use navigation::FollowId;
 use params::{ParamError, Params};
 use start::Start;

@@ -1,0 +1,45 @@
+//! Answers kept for as long as a fetcher lives, so that a preview can run again without a request.
+
+use std::{
+    collections::HashMap,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use url::Url;
+
+use crate::{Document, FetchError, hosts::Reach};
+
+/// Pages past this many bytes in all are fetched each time.
+const MOST_BYTES: usize = 256 << 20;
+
+type Answer = Result<Document, FetchError>;
+
+#[derive(Default)]
+pub(crate) struct Memory(Mutex<Kept>);
+
+#[derive(Default)]
+struct Kept {
+    answers: HashMap<Url, (Reach, Answer)>,
+    bytes: usize,
+}
+
+impl Memory {
+    /// An answer counts only for the same reach, so that no link gets round its bounds.
+    pub fn recall_or(&self, address: &Url, reach: Reach, get: impl FnOnce() -> Answer) -> Answer {
+        if let Some((_, answer)) = self.kept().answers.get(address).filter(|it| it.0 == reach) {
+            return answer.clone();
+        }
+        let answer = get();
+        let size = answer.as_ref().map_or(0, |document| document.bytes.len());
+        let mut kept = self.kept();
+        if kept.bytes + size <= MOST_BYTES {
+            kept.bytes += size;
+            kept.answers.insert(address.clone(), (reach, answer.clone()));
+        }
+        answer
+    }
+
+    fn kept(&self) -> MutexGuard<'_, Kept> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
