@@ -95,6 +95,21 @@ impl Wizard {
     }
 }
 
+/// On a small screen the title bar would push the last line, which says what to do, out of sight.
+fn fit_to_screen(context: &Context) {
+    const DECORATIONS: f32 = 64.0;
+    let lacks_room = |input: &egui::InputState| {
+        input
+            .viewport()
+            .monitor_size
+            .is_some_and(|screen| screen.y < input.content_rect().height() + DECORATIONS)
+    };
+    // The first frames come before the window is shown, when it cannot be maximised yet.
+    if context.cumulative_frame_nr() == 2 && context.input(lacks_room) {
+        context.send_viewport_cmd(ViewportCommand::Maximized(true));
+    }
+}
+
 impl eframe::App for Wizard {
     fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
         while let Ok(command) = self.results.1.try_recv() {
@@ -102,6 +117,7 @@ impl eframe::App for Wizard {
             // A panel takes a second frame to fit new contents.
             context.request_repaint();
         }
+        fit_to_screen(context);
         self.hear_view(context);
         if context.input(|input| input.viewport().close_requested()) && !self.may_close {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
