@@ -79,7 +79,7 @@ fn the_redesigned_shop_is_repaired_corrected_and_saved() {
         .counts("VideoList/Video/Director", 6)
         .sees_no(MISFIT);
     wizard.press("ctrl+z").sees(MISFIT).press("ctrl+shift+z").sees_no(MISFIT);
-    wizard.press("ctrl+s").sees("Saved").press("alt+F4");
+    wizard.press("ctrl+s").sees("Saved").close();
     wizard.ends_well();
     assert_eq!(records("shop/site/redesigned/comedy.html").json(), expected);
 }
@@ -97,7 +97,7 @@ fn an_exported_wrapper_is_repaired_alone_and_a_gone_field_becomes_optional() {
     sees_state(&wizard, "VideoList/Video/Actors", "gone");
     wizard.sees("Apply anyway").click("Accept Actors").sees("now optional");
     wizard.click("Apply").sees("6 records, valid");
-    wizard.press("ctrl+s").enter("Path", "mended").sees("Saved").press("alt+F4");
+    wizard.press("ctrl+s").enter("Path", "mended").sees("Saved").close();
     wizard.ends_well();
     let films = scratch.wrapsmith("run mended new.html --format json").done().json();
     assert_eq!(films[0]["Name"], "The Salt Orchard");
@@ -117,7 +117,7 @@ fn a_page_whose_output_is_right_can_be_approved() {
 
     let wizard = Wizard::start(&scratch, "shop");
     wizard.open("news.html").sees(MISFIT).click("Approve this page").sees_no(MISFIT);
-    wizard.press("ctrl+s").sees("Saved").press("alt+F4");
+    wizard.press("ctrl+s").sees("Saved").close();
     wizard.ends_well();
     scratch.wrapsmith("check shop news.html").done();
 }

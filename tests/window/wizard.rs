@@ -122,6 +122,13 @@ impl Wizard {
         self.xdotool(&["key", keys])
     }
 
+    /// As the title bar's button does. Alt+F4 goes to whichever window has the keyboard at that instant.
+    pub fn close(&self) -> &Self {
+        let status = self.desktop.command("wmctrl").args(["-i", "-c", &self.window]).status();
+        assert!(status.expect("wmctrl is installed").success());
+        self
+    }
+
     pub fn type_text(&self, text: &str) -> &Self {
         self.xdotool(&["type", "--delay", "1", text])
     }

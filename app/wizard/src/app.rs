@@ -122,6 +122,7 @@ impl eframe::App for Wizard {
         if context.input(|input| input.viewport().close_requested()) && !self.may_close {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.state.apply(Command::Quit);
+            context.request_repaint();
         }
         self.carry_out_effects(context);
     }
