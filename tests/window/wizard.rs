@@ -31,6 +31,7 @@ impl Wizard {
             .arg("--mirror")
             .arg(&mirror);
         command.envs([("NO_PROXY", "*"), ("NO_AT_BRIDGE", "1"), ("WINIT_X11_SCALE_FACTOR", "1")]);
+        command.env("WRAPSMITH_WIZARD_HOME", scratch.path(".home"));
         let process = Running(command.spawn().unwrap());
         let mut wizard = Self { process, desktop, mirror, window: String::new() };
         wizard.window = wizard.wait_for("the window to have the keyboard", |screen| {

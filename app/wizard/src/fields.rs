@@ -54,7 +54,7 @@ impl Fields {
     }
 
     pub fn colour(&self, path: &FieldPath) -> Color32 {
-        self.row(path).map_or(theme::RECORD, |row| row.colour)
+        self.row(path).map_or(theme::page::RECORD, |row| row.colour)
     }
 }
 
@@ -89,7 +89,7 @@ fn deepest_level(schema: &Schema) -> usize {
 
 fn add_rows(field: Field, depth: usize, deepest: usize, rows: &mut Vec<Row>) {
     let below = if depth < deepest { children(&field) } else { Vec::new() };
-    rows.push(Row { field, depth, colour: theme::RECORD });
+    rows.push(Row { field, depth, colour: theme::page::RECORD });
     for child in below {
         add_rows(child, depth + 1, deepest, rows);
     }

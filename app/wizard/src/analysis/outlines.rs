@@ -51,16 +51,17 @@ impl Analysis {
             );
         }
         let links = self.links.iter().map(|(link, _)| Place::Nodes([*link; 2]));
-        outlines.extend(links.map(|place| Outline::new(place, Look::Inferred, theme::ACCENT)));
+        outlines
+            .extend(links.map(|place| Outline::new(place, Look::Inferred, theme::page::ACCENT)));
         outlines.extend(sample.marks().iter().filter_map(|mark| {
             let (look, colour) = match mark.kind {
                 // The link of a `follow` is no field of the DTD.
                 MarkKind::Value if fields.row(&mark.field).is_none() => {
-                    (Look::Clicked, theme::ACCENT)
+                    (Look::Clicked, theme::page::ACCENT)
                 }
                 MarkKind::Value => (Look::Clicked, fields.colour(&mark.field)),
                 MarkKind::Label => (Look::Label, fields.colour(&mark.field)),
-                MarkKind::NotValue | MarkKind::NotRecord => (Look::Rejected, theme::ERROR),
+                MarkKind::NotValue | MarkKind::NotRecord => (Look::Rejected, theme::page::ERROR),
             };
             Some(Outline::new(places::of_spot(page, &mark.spot)?, look, colour))
         }));

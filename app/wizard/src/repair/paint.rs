@@ -189,7 +189,7 @@ fn blocks(page: &Page, steps: &Steps, fields: &Fields) -> Vec<Outline> {
         let nodes = block.items.iter().filter_map(|(_, spot)| page.node(spot.node));
         let nodes = nodes.map(|node| places::shown(node).id());
         let ends = nodes.clone().min().zip(nodes.max());
-        let colour = if block.is_full { theme::GOOD } else { theme::WARNING };
+        let colour = if block.is_full { theme::page::GOOD } else { theme::page::WARNING };
         outlines.extend(ends.map(|it| Outline::new(Place::Nodes(it.into()), Look::Block, colour)));
         outlines.extend(block.items.iter().filter_map(|(field, spot)| {
             Some(Outline::new(places::of_spot(page, spot)?, Look::Inferred, fields.colour(field)))

@@ -17,7 +17,7 @@ mod selection;
 mod site;
 mod take;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;

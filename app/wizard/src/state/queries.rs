@@ -48,7 +48,7 @@ impl State {
             spotlight: Arc::clone(&self.spotlight),
             anchors: Arc::default(),
             aim: Aim {
-                colour: awaited.map_or(theme::ACCENT, |field| self.fields.colour(field)),
+                colour: awaited.map_or(theme::page::ACCENT, |field| self.fields.colour(field)),
                 caption,
             },
             hidden: self.hidden.clone(),

@@ -268,7 +268,7 @@ impl State {
         let (review, (_, document)) = (self.repairing.as_ref()?.review()?, self.shown.as_ref()?);
         let field = self.corrected_field();
         let aim = Aim {
-            colour: field.map_or(theme::FAINT, |field| self.fields.colour(field)),
+            colour: field.map_or(theme::page::FAINT, |field| self.fields.colour(field)),
             caption: field.map(|field| fields::name(field).into()),
         };
         let scene = self.repair_scene(1, document, &review.new.anchors)?;

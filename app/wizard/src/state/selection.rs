@@ -100,7 +100,7 @@ impl State {
         self.deselect();
         self.spotlight = place
             .into_iter()
-            .map(|place| Outline::new(place, Look::Spotlight, theme::ACCENT))
+            .map(|place| Outline::new(place, Look::Spotlight, theme::page::ACCENT))
             .collect();
         self.hovered = Some(selection.spot.node);
         self.selection = Some(selection);
@@ -157,7 +157,7 @@ impl State {
         let place = self.page().and_then(|page| page.region(question.region)).map(places::around);
         let outline = |place| Outline {
             caption: Some("Is this right?".into()),
-            ..Outline::new(place, Look::Spotlight, theme::WARNING)
+            ..Outline::new(place, Look::Spotlight, theme::page::WARNING)
         };
         self.spotlight = place.into_iter().map(outline).collect();
     }

@@ -9,35 +9,35 @@ use tempfile::TempDir;
 use super::*;
 use crate::view::Pick;
 
-const DTD: &str = "<!ELEMENT shop (item*)> <!ATTLIST shop town CDATA #IMPLIED>
+pub const DTD: &str = "<!ELEMENT shop (item*)> <!ATTLIST shop town CDATA #IMPLIED>
     <!ELEMENT item (title, url, price?, tag*)>
     <!ELEMENT title (#PCDATA)> <!ELEMENT url (#PCDATA)> <!ELEMENT price (#PCDATA)> <!ELEMENT tag (#PCDATA)>";
 
-const PAGE: &str = "<h1>Leeds</h1>
+pub const PAGE: &str = "<h1>Leeds</h1>
     <div class=item><h3><a href=/k>Kettle</a></h3><p><b>Price:</b> <i>24</i></p><ul><li>steel<li>new</ul></div>
     <div class=item><h3><a href=/t>Teapot</a></h3><p><b>Was:</b> <i>31</i></p><ul><li>clay</ul></div>
     <div class=item><h3><a href=/s>Strainer</a></h3><p><b>Price:</b> <i>6</i></p></div>";
 
-struct Session {
-    state: State,
-    folder: TempDir,
+pub struct Session {
+    pub state: State,
+    pub folder: TempDir,
 }
 
 impl Session {
-    fn new(dtd: Option<&str>) -> Self {
+    pub fn new(dtd: Option<&str>) -> Self {
         let mut session = Self { state: State::default(), folder: TempDir::new().unwrap() };
         session.open("page.html", PAGE);
         dtd.into_iter().for_each(|dtd| session.open("shop.dtd", dtd));
         session
     }
 
-    fn open(&mut self, name: &str, content: &str) {
+    pub fn open(&mut self, name: &str, content: &str) {
         let file = self.folder.path().join(name);
         std::fs::write(&file, content).unwrap();
         self.run(Command::Open(vec![Target::Any(file.into())]));
     }
 
-    fn run(&mut self, command: Command) {
+    pub fn run(&mut self, command: Command) {
         self.state.apply(command);
         for effect in self.state.take_effects() {
             if let Effect::Run(job) = effect {
@@ -47,30 +47,30 @@ impl Session {
     }
 
     /// A click on the element that holds this text.
-    fn pick(&self, text: &str) -> Command {
+    pub fn pick(&self, text: &str) -> Command {
         let mut nodes = self.state.page().unwrap().root().descendants();
         let node = nodes.find(|node| node.value().trim() == text).unwrap().parent().unwrap().id();
         Command::Pick(Pick { node, caret: None, to: None, at: [0.0; 2], menu: false })
     }
 
-    fn click(&mut self, texts: &[&str]) {
+    pub fn click(&mut self, texts: &[&str]) {
         for text in texts {
             self.run(self.pick(text));
         }
     }
 
-    fn values(&self, name: &str) -> Vec<&str> {
+    pub fn values(&self, name: &str) -> Vec<&str> {
         let (analysis, field) = (&self.state.analysis, field(name));
         let steps = analysis.trace.steps.iter().enumerate().filter(|(_, step)| step.field == field);
         steps.filter_map(|(index, _)| analysis.value_of(index)).collect()
     }
 
-    fn files(&self) -> (String, String) {
+    pub fn files(&self) -> (String, String) {
         (self.state.script_text().into(), self.state.project().schema().source().into())
     }
 }
 
-fn field(name: &str) -> FieldPath {
+pub fn field(name: &str) -> FieldPath {
     format!("shop/item/{name}").parse().unwrap()
 }
 

@@ -23,16 +23,6 @@ const DEFINITIONS: [&str; 2] = [
     include_str!("../../../../assets/syntax/xml.sublime-syntax"),
 ];
 
-const SCOPE_COLOURS: [(&str, Color32); 7] = [
-    ("comment, punctuation", theme::FAINT),
-    ("string", theme::GOOD),
-    ("entity.name", theme::ACCENT),
-    ("entity.other, variable, constant", theme::WARNING),
-    ("keyword", Color32::from_rgb(0xbe, 0x18, 0x5d)),
-    ("keyword.operator", theme::MUTED),
-    ("support", Color32::from_rgb(0x0e, 0x74, 0x90)),
-];
-
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(|| {
     let mut builder = SyntaxSetBuilder::new();
     for source in DEFINITIONS {
@@ -41,37 +31,52 @@ static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(|| {
     builder.build()
 });
 
-static THEME: LazyLock<Theme> = LazyLock::new(|| {
+fn scope_colours() -> Theme {
+    let scopes = [
+        ("comment, punctuation", theme::faint()),
+        ("string", theme::good()),
+        ("entity.name", theme::accent()),
+        ("entity.other, variable, constant", theme::warning()),
+        ("keyword", theme::keyword()),
+        ("keyword.operator", theme::muted()),
+        ("support", theme::function()),
+    ];
     let convert =
         |colour: Color32| Some(Color { r: colour.r(), g: colour.g(), b: colour.b(), a: 255 });
     let mut colours = Theme::default();
-    colours.settings.foreground = convert(theme::INK);
-    colours.scopes.extend(SCOPE_COLOURS.map(|(scopes, colour)| ThemeItem {
+    colours.settings.foreground = convert(theme::ink());
+    colours.scopes.extend(scopes.map(|(scopes, colour)| ThemeItem {
         scope: scopes.parse().expect("valid scopes"),
         style: StyleModifier { foreground: convert(colour), ..StyleModifier::default() },
     }));
     colours
-});
+}
 
 /// Compiles the syntaxes' patterns, which would otherwise hold up the first preview.
 pub fn prepare() {
-    Colourer.compute((Language::Xml, "<a b=\"c\">d</a>"));
-    Colourer.compute((Language::Script, "a in b { c = d('e') => f }"));
+    Colourer.compute((Language::Xml, "<a b=\"c\">d</a>", false));
+    Colourer.compute((Language::Script, "a in b { c = d('e') => f }", false));
 }
 
 /// The text in its colours, worked out once for as long as it stays on screen.
 pub fn coloured(context: &Context, language: Language, text: &str) -> LayoutJob {
     context.memory_mut(|memory| {
-        memory.caches.cache::<FrameCache<LayoutJob, Colourer>>().get((language, text)).clone()
+        memory
+            .caches
+            .cache::<FrameCache<LayoutJob, Colourer>>()
+            .get((language, text, theme::is_dark()))
+            .clone()
     })
 }
 
 #[derive(Default)]
 struct Colourer;
 
-impl ComputerMut<(Language, &str), LayoutJob> for Colourer {
-    fn compute(&mut self, (language, text): (Language, &str)) -> LayoutJob {
-        let mut highlighter = HighlightLines::new(&SYNTAXES.syntaxes()[language as usize], &THEME);
+impl ComputerMut<(Language, &str, bool), LayoutJob> for Colourer {
+    fn compute(&mut self, (language, text, _is_dark): (Language, &str, bool)) -> LayoutJob {
+        let colours = scope_colours();
+        let mut highlighter =
+            HighlightLines::new(&SYNTAXES.syntaxes()[language as usize], &colours);
         let mut job = LayoutJob::default();
         let mut append = |text: &str, colour: Color32| {
             job.append(text, 0.0, TextFormat::simple(theme::code(), colour));
@@ -82,7 +87,7 @@ impl ComputerMut<(Language, &str), LayoutJob> for Colourer {
                     let Color { r, g, b, .. } = style.foreground;
                     append(piece, Color32::from_rgb(r, g, b));
                 }),
-                Err(_) => append(line, theme::INK),
+                Err(_) => append(line, theme::ink()),
             }
         }
         job
@@ -94,7 +99,7 @@ mod tests {
     use super::*;
 
     fn pieces_in(colour: Color32, language: Language, text: &str) -> Vec<String> {
-        let job = Colourer.compute((language, text));
+        let job = Colourer.compute((language, text, false));
         assert_eq!(job.text, text);
         let sections = job.sections.iter().filter(|section| section.format.color == colour);
         sections
@@ -105,15 +110,15 @@ mod tests {
     #[test]
     fn a_script_colours_fields_strings_and_comments_apart() {
         let script = "hôtel in //div {\n  start = a[@id='#1'] => number # cheap\n}";
-        assert_eq!(pieces_in(theme::ACCENT, Language::Script, script), ["hôtel", "start"]);
-        assert_eq!(pieces_in(theme::GOOD, Language::Script, script), ["'#1'"]);
-        assert_eq!(pieces_in(theme::FAINT, Language::Script, script), ["# cheap"]);
+        assert_eq!(pieces_in(theme::accent(), Language::Script, script), ["hôtel", "start"]);
+        assert_eq!(pieces_in(theme::good(), Language::Script, script), ["'#1'"]);
+        assert_eq!(pieces_in(theme::faint(), Language::Script, script), ["# cheap"]);
     }
 
     #[test]
     fn xml_colours_names_and_attribute_values() {
         let line = r#"<price unit="€">12</price>"#;
-        assert_eq!(pieces_in(theme::ACCENT, Language::Xml, line), ["price", "price"]);
-        assert_eq!(pieces_in(theme::GOOD, Language::Xml, line), ["\"€\""]);
+        assert_eq!(pieces_in(theme::accent(), Language::Xml, line), ["price", "price"]);
+        assert_eq!(pieces_in(theme::good(), Language::Xml, line), ["\"€\""]);
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use egui::{Align, Button, Color32, Context, Frame, Id, Layout, Margin, Modal, TextEdit, Ui};
+use egui::{Align, Button, Context, Frame, Id, Layout, Margin, Modal, TextEdit, Ui};
 
 use super::parameter_dialog::ParameterDialog;
 use super::{Commands, status_bar, toolbar, widgets};
@@ -38,7 +38,7 @@ impl Dialogs {
             return;
         };
         let frame = Frame::popup(&context.global_style()).inner_margin(Margin::same(20));
-        let shade = Color32::from_rgba_unmultiplied(15, 23, 42, 89);
+        let shade = crate::theme::shade();
         Modal::new(Id::unique("dialog")).frame(frame).backdrop_color(shade).show(context, |ui| {
             ui.set_width(500.0);
             ui.spacing_mut().item_spacing.y = 10.0;

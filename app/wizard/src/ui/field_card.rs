@@ -18,15 +18,15 @@ const OCCURRENCES: [(Occurs, &str); 4] = [
 
 pub fn confidence_colour(confidence: Confidence) -> Color32 {
     match confidence {
-        Confidence::Sure => theme::GOOD,
-        Confidence::Likely => theme::MUTED,
-        Confidence::Unsure => theme::WARNING,
+        Confidence::Sure => theme::good(),
+        Confidence::Likely => theme::muted(),
+        Confidence::Unsure => theme::warning(),
     }
 }
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     if let Some(question) = state.question() {
-        widgets::card(ui, theme::tint(theme::WARNING), |ui| {
+        widgets::card(ui, theme::tint(theme::warning()), |ui| {
             widgets::section_title(ui, "Worth a look");
             widgets::wrapped(ui, words::shortened(&question.text, 220));
             if ui.button("Show on the page").clicked() {
@@ -35,14 +35,14 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
         });
     }
     if let Some(row) = state.chosen.as_ref().and_then(|path| state.fields.row(path)) {
-        widgets::card(ui, theme::PAPER, |ui| field(ui, row, state, out));
+        widgets::card(ui, theme::paper(), |ui| field(ui, row, state, out));
     }
 }
 
 fn field(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
     let path = &row.field.path;
     ui.horizontal(|ui| {
-        widgets::swatch(ui, row.colour);
+        widgets::swatch(ui, theme::legible(row.colour));
         ui.label(widgets::bold(words::shortened(path.name(), 12)));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| settings(ui, row, state, out));
     });
@@ -64,7 +64,7 @@ fn field(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
     for unmet in state.unmet(path).iter().take(2) {
         widgets::wrapped(
             ui,
-            RichText::new(words::shortened(unmet, 160)).small().color(theme::ERROR),
+            RichText::new(words::shortened(unmet, 160)).small().color(theme::error()),
         );
     }
     if row.takes_value() {

@@ -76,19 +76,29 @@ fn field_row(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
         painter.rect(
             rect,
             6.0,
-            theme::tint(row.colour),
-            Stroke::new(1.5, row.colour),
+            theme::tint(theme::legible(row.colour)),
+            Stroke::new(1.5, theme::legible(row.colour)),
             StrokeKind::Inside,
         );
     } else if state.chosen.as_ref() == Some(path) || response.hovered() || response.has_focus() {
-        painter.rect_filled(rect, 6.0, theme::HOVER);
+        painter.rect_filled(rect, 6.0, theme::hover());
     }
 
     let mut at = rect.left_center() + vec2(8.0 + 12.0 * row.depth as f32, 0.0);
     if row.takes_value() {
         let swatch = Rect::from_center_size(at + vec2(5.0, 0.0), vec2(10.0, 10.0));
-        let fill = if count.is_some() || elsewhere.is_some() { row.colour } else { theme::PAPER };
-        painter.rect(swatch, 3.0, fill, Stroke::new(1.5, row.colour), StrokeKind::Inside);
+        let fill = if count.is_some() || elsewhere.is_some() {
+            theme::legible(row.colour)
+        } else {
+            theme::paper()
+        };
+        painter.rect(
+            swatch,
+            3.0,
+            fill,
+            Stroke::new(1.5, theme::legible(row.colour)),
+            StrokeKind::Inside,
+        );
         at.x += 17.0;
     }
     let font = if row.takes_value() { egui::FontId::proportional(13.0) } else { theme::bold(13.0) };
@@ -97,30 +107,30 @@ fn field_row(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
         Align2::LEFT_CENTER,
         words::shortened(row.field.name(), 20),
         font,
-        theme::INK,
+        theme::ink(),
     );
     let suffix = painter.text(
         name.right_center() + vec2(1.0, 0.0),
         Align2::LEFT_CENTER,
         row.field.occurs().suffix(),
         theme::bold(13.0),
-        theme::MUTED,
+        theme::muted(),
     );
 
     let small = egui::FontId::proportional(12.0);
     if state.is_key(path) == Some(true) {
         let at = suffix.right_center() + vec2(6.0, 0.0);
-        painter.text(at, Align2::LEFT_CENTER, "key", theme::code(), theme::ACCENT);
+        painter.text(at, Align2::LEFT_CENTER, "key", theme::code(), theme::accent());
     }
     if let Some(page) = elsewhere {
         let at = rect.right_center() - vec2(8.0, 0.0);
-        painter.text(at, Align2::RIGHT_CENTER, words::shortened(&page, 14), small, theme::FAINT);
+        painter.text(at, Align2::RIGHT_CENTER, words::shortened(&page, 14), small, theme::faint());
         return;
     }
     let (text, colour) = match count {
-        Some(0) => ("0".into(), theme::ERROR),
-        Some(count) => (count.to_string(), theme::MUTED),
-        None => (if row.takes_value() { "–" } else { "" }.into(), theme::FAINT),
+        Some(0) => ("0".into(), theme::error()),
+        Some(count) => (count.to_string(), theme::muted()),
+        None => (if row.takes_value() { "–" } else { "" }.into(), theme::faint()),
     };
     painter.text(
         rect.right_center() - vec2(8.0, 0.0),

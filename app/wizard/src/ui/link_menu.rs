@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, selection: &Selection, state: &State, out: &mut Command
     widgets::section_title(ui, "Go on by this link");
     ui.horizontal_wrapped(|ui| {
         for (name, navigation) in offers(selection, state) {
-            if ui.add(widgets::tinted(name, theme::ACCENT)).clicked() {
+            if ui.add(widgets::tinted(name, theme::accent())).clicked() {
                 out.push(navigation.into());
             }
         }

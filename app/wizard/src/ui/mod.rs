@@ -10,6 +10,8 @@ mod page_tree;
 mod parameter_dialog;
 mod path_bar;
 mod repair;
+#[cfg(test)]
+mod rig;
 mod rules_tab;
 mod selection_menu;
 mod shortcuts;
@@ -52,32 +54,32 @@ impl Panels {
         let mut out = shortcuts::pressed(ui.ctx(), state);
         let frame = |fill, x, y| Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y));
 
-        Panel::top("toolbar").frame(frame(theme::PAPER, 10, 8)).show(ui, |ui| {
+        Panel::top("toolbar").frame(frame(theme::paper(), 10, 8)).show(ui, |ui| {
             self.toolbar.show(ui, state, &mut out);
         });
-        Panel::bottom("status").frame(frame(theme::PAPER, 12, 6)).show(ui, |ui| {
+        Panel::bottom("status").frame(frame(theme::paper(), 12, 6)).show(ui, |ui| {
             status_bar::show(ui, state, &mut out);
         });
-        Panel::bottom("path").frame(frame(theme::PANEL, 12, 3)).show(ui, |ui| {
+        Panel::bottom("path").frame(frame(theme::panel(), 12, 3)).show(ui, |ui| {
             path_bar::show(ui, state, &mut out);
         });
         let width = ui.available_width();
         let fields =
             Panel::left("fields").default_size(248.0).size_range(220.0..=width * 0.3 + 1.0);
         fields
-            .frame(frame(theme::PANEL, 10, 10))
+            .frame(frame(theme::panel(), 10, 10))
             .show(ui, |ui| self.tree.show(ui, state, &mut out));
         let output = Panel::right("output")
             .default_size(width * 0.29)
             .size_range(300.0..=(ui.available_width() - NARROWEST_PAGE).max(300.0));
-        output.frame(frame(theme::PAPER, 10, 8)).show(ui, |ui| self.tabs(ui, state, &mut out));
+        output.frame(frame(theme::paper(), 10, 8)).show(ui, |ui| self.tabs(ui, state, &mut out));
 
         repair::banner::show(ui, state, &mut out);
         if let Some(follow) = state.followed() {
-            let bar = Panel::top("way back").frame(frame(theme::tint(theme::ACCENT), 10, 6));
+            let bar = Panel::top("way back").frame(frame(theme::tint(theme::accent()), 10, 6));
             bar.show(ui, |ui| page_tree::way_back(ui, follow, state, &mut out));
         }
-        let page = CentralPanel::default().frame(frame(theme::PAPER, 0, 0)).show(ui, |ui| {
+        let page = CentralPanel::default().frame(frame(theme::paper(), 0, 0)).show(ui, |ui| {
             if state.page().is_some() {
                 // The view keeps clear of the handles that resize the panels.
                 EmbeddedView::new(Id::unique(crate::view::PAGE))

@@ -104,7 +104,7 @@ fn line(ui: &mut Ui, entry: Entry<'_>, out: &mut Commands) {
     let (rect, row) = ui.allocate_exact_size(vec2(ui.available_width(), 27.0), Sense::click());
     row.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, entry.name.text()));
     if entry.is_current || (entry.sample.is_some() && row.hovered()) {
-        ui.painter().rect_filled(rect, 6.0, theme::HOVER);
+        ui.painter().rect_filled(rect, 6.0, theme::hover());
     }
     if row.clicked() {
         out.extend(entry.sample.map(Command::ShowSample));
@@ -126,13 +126,13 @@ fn contents(ui: &mut Ui, entry: Entry<'_>, out: &mut Commands) {
         }
     }
     if let Some(count) = entry.count {
-        let colour = if count == 0 { theme::ERROR } else { theme::MUTED };
+        let colour = if count == 0 { theme::error() } else { theme::muted() };
         ui.label(RichText::new(count.to_string()).size(12.0).color(colour));
     }
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         ui.add_space(8.0 + 12.0 * entry.depth as f32);
         if !entry.word.is_empty() {
-            ui.label(widgets::code(entry.word).color(theme::ACCENT));
+            ui.label(widgets::code(entry.word).color(theme::accent()));
         }
         ui.add(Label::new(entry.name).truncate());
     });
@@ -158,6 +158,6 @@ pub fn way_back(ui: &mut Ui, follow: &FollowId, state: &State, out: &mut Command
                 format!("The page of one {record}. What you click here is added to each {record}.")
             }
         };
-        ui.add(Label::new(RichText::new(text).color(theme::ACCENT)).truncate());
+        ui.add(Label::new(RichText::new(text).color(theme::accent())).truncate());
     });
 }

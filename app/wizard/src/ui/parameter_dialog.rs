@@ -57,12 +57,14 @@ impl ParameterDialog {
     }
 
     fn address(&mut self, ui: &mut Ui, template: &str, parts: Vec<StartPart>) {
-        widgets::card(ui, theme::PANEL, |ui| {
+        widgets::card(ui, theme::panel(), |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 let mut shown = 0;
                 for part in parts {
-                    ui.label(widgets::code(&template[shown..part.span.start]).color(theme::MUTED));
+                    ui.label(
+                        widgets::code(&template[shown..part.span.start]).color(theme::muted()),
+                    );
                     shown = part.span.end;
                     let text = &template[part.span.clone()];
                     let button = Button::new(widgets::code(text));
@@ -73,7 +75,7 @@ impl ParameterDialog {
                         toolbar::select_all(ui, box_id("Name"), &self.name);
                     }
                 }
-                ui.label(widgets::code(&template[shown..]).color(theme::MUTED));
+                ui.label(widgets::code(&template[shown..]).color(theme::muted()));
             });
         });
     }

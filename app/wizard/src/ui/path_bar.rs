@@ -70,7 +70,7 @@ fn steps(ui: &mut Ui, node: Node<'_>, out: &mut Commands) {
             if index > 0 {
                 ui.label(widgets::muted("›"));
             }
-            let colour = if step == node { theme::ACCENT } else { theme::INK };
+            let colour = if step == node { theme::accent() } else { theme::ink() };
             let caption = widgets::code(words::shortened(&paths::caption(step), 28)).color(colour);
             if ui.add(widgets::quiet(caption)).clicked() {
                 out.push(Command::Select(step.id()));

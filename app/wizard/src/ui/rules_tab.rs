@@ -50,8 +50,8 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
 }
 
 fn fault(ui: &mut Ui, message: &str, state: &State, out: &mut Commands) {
-    widgets::card(ui, theme::tint(theme::ERROR), |ui| {
-        widgets::wrapped(ui, widgets::code(message).color(theme::ERROR));
+    widgets::card(ui, theme::tint(theme::error()), |ui| {
+        widgets::wrapped(ui, widgets::code(message).color(theme::error()));
         if state.draft.is_some() && ui.button("Discard this edit").clicked() {
             out.push(Command::DiscardEdit);
         }
@@ -60,14 +60,14 @@ fn fault(ui: &mut Ui, message: &str, state: &State, out: &mut Commands) {
 
 fn proposed(ui: &mut Ui, proposal: &Proposal, out: &mut Commands) {
     let Proposal { field, current, proposed } = proposal;
-    widgets::card(ui, theme::PANEL, |ui| {
+    widgets::card(ui, theme::panel(), |ui| {
         widgets::wrapped(
             ui,
             widgets::bold(format!("Your clicks suggest another rule for {}", field.name())),
         );
         let diff = TextDiff::from_words(current.as_deref().unwrap_or_default(), proposed.as_str());
-        ui.add(Label::new(side(&diff, "− ", ChangeTag::Delete, theme::ERROR)).wrap());
-        ui.add(Label::new(side(&diff, "+ ", ChangeTag::Insert, theme::GOOD)).wrap());
+        ui.add(Label::new(side(&diff, "− ", ChangeTag::Delete, theme::error())).wrap());
+        ui.add(Label::new(side(&diff, "+ ", ChangeTag::Insert, theme::good())).wrap());
         ui.horizontal(|ui| {
             if ui.add(widgets::primary("Accept")).clicked() {
                 out.push(Command::Accept(proposal.clone()));

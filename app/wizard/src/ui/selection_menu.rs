@@ -36,7 +36,7 @@ impl SelectionMenu {
         };
         let area = Area::new(Id::unique(("selection", selection.serial))).order(Order::Middle);
         area.pivot(pivot).fixed_pos(at).constrain_to(page).show(context, |ui| {
-            let frame = Frame::popup(ui.style()).stroke((1.5, theme::ACCENT));
+            let frame = Frame::popup(ui.style()).stroke((1.5, theme::accent()));
             frame.inner_margin(Margin::same(12)).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 value(ui, selection, state, out);
@@ -104,11 +104,11 @@ fn verdicts(ui: &mut Ui, selection: &Selection, state: &State, out: &mut Command
             let is_inferred =
                 matches!(step.event, Event::Value { .. }) && !state.analysis.is_clicked(index);
             if is_inferred
-                && ui.add(widgets::tinted(format!("✓ Right {name}"), theme::GOOD)).clicked()
+                && ui.add(widgets::tinted(format!("✓ Right {name}"), theme::good())).clicked()
             {
                 out.push(Command::Confirm(index));
             }
-            if ui.add(widgets::tinted(format!("✗ Wrong {name}"), theme::ERROR)).clicked() {
+            if ui.add(widgets::tinted(format!("✗ Wrong {name}"), theme::error())).clicked() {
                 out.push(Command::Reject(index));
             }
         }
@@ -128,7 +128,7 @@ fn existing_fields(ui: &mut Ui, state: &State, out: &mut Commands) {
             for row in state.fields.leaves().filter(|row| state.can_mark(&row.field.path)) {
                 let name = fields::name(&row.field.path);
                 let button = ui
-                    .add(widgets::tinted(name, row.colour))
+                    .add(widgets::tinted(name, theme::legible(row.colour)))
                     .accessible_name(format!("Use as {name}"));
                 if button.on_hover_text(row.field.path.as_str()).clicked() {
                     out.push(Command::Choose(row.field.path.clone()));

@@ -75,10 +75,10 @@ fn troubles(ui: &mut Ui, troubles: &[String]) {
     if troubles.is_empty() {
         return;
     }
-    widgets::card(ui, theme::tint(theme::WARNING), |ui| {
+    widgets::card(ui, theme::tint(theme::warning()), |ui| {
         for trouble in troubles.iter().take(MOST_TROUBLES) {
             let text = RichText::new(words::shortened(trouble, 200));
-            widgets::wrapped(ui, text.small().color(theme::WARNING));
+            widgets::wrapped(ui, text.small().color(theme::warning()));
         }
         if troubles.len() > MOST_TROUBLES {
             ui.label(

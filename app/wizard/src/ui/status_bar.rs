@@ -8,7 +8,7 @@ use crate::theme;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     if let Some(notice) = state.notice.as_ref().filter(|notice| notice.tone == Tone::Error) {
-        widgets::card(ui, theme::tint(theme::ERROR), |ui| {
+        widgets::card(ui, theme::tint(theme::error()), |ui| {
             ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                 if ui.button("Dismiss").clicked() {
                     out.push(Command::Dismiss);
@@ -42,10 +42,10 @@ fn advice(ui: &mut Ui, state: &State, out: &mut Commands) {
     let (text, offer) = state.next_step();
     ui.scope(|ui| {
         ui.set_max_width(ui.available_width() - 110.0);
-        ui.add(Label::new(widgets::bold(text).color(theme::ACCENT)).truncate());
+        ui.add(Label::new(widgets::bold(text).color(theme::accent())).truncate());
     });
     if let Some((name, command)) = offer
-        && ui.add(widgets::tinted(name, theme::ACCENT)).clicked()
+        && ui.add(widgets::tinted(name, theme::accent())).clicked()
     {
         out.push(command);
     }
@@ -54,14 +54,29 @@ fn advice(ui: &mut Ui, state: &State, out: &mut Commands) {
 /// A message of several lines has a caret that must line up.
 pub fn message(text: &str) -> RichText {
     let styled = if text.contains('\n') { widgets::code(text) } else { RichText::new(text) };
-    styled.color(theme::ERROR)
+    styled.color(theme::error())
 }
 
 fn colour(tone: Tone) -> Color32 {
     match tone {
-        Tone::Plain => theme::MUTED,
-        Tone::Good => theme::GOOD,
-        Tone::Warning => theme::WARNING,
-        Tone::Error => theme::ERROR,
+        Tone::Plain => theme::muted(),
+        Tone::Good => theme::good(),
+        Tone::Warning => theme::warning(),
+        Tone::Error => theme::error(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::state::tests::{DTD, Session, field};
+    use crate::ui::rig::Rig;
+
+    #[test]
+    fn the_line_asks_for_each_field_in_turn() {
+        let mut session = Session::new(Some(DTD));
+        session.click(&["Kettle"]);
+        let mut rig = Rig::new(session, [900.0, 60.0], super::show);
+        rig.snapshot("status_bar").click("Skip");
+        assert_eq!(rig.state().awaited(), Some(&field("price")));
     }
 }

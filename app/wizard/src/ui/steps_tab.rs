@@ -22,7 +22,7 @@ impl StepsTab {
     pub fn show(&mut self, ui: &mut Ui, state: &State, out: &mut Commands) {
         let analysis = &state.analysis;
         controls(ui, analysis, state.step, out);
-        widgets::card(ui, theme::PANEL, |ui| {
+        widgets::card(ui, theme::panel(), |ui| {
             ui.set_min_height(92.0);
             match state.step {
                 Some(index) => detail(ui, analysis, index),
@@ -104,12 +104,8 @@ fn detail(ui: &mut Ui, analysis: &Analysis, index: usize) {
     let step = &analysis.trace.steps[index];
     let (before, ran, after) = analysis.script_line(step);
     let mut job = LayoutJob::default();
-    let plain = TextFormat::simple(theme::code(), theme::MUTED);
-    let lit = TextFormat {
-        color: theme::INK,
-        background: egui::Color32::from_rgb(0xfd, 0xe6, 0x8a),
-        ..plain.clone()
-    };
+    let plain = TextFormat::simple(theme::code(), theme::muted());
+    let lit = TextFormat { color: theme::ink(), background: theme::highlight(), ..plain.clone() };
     for (text, format) in [(before.trim_start(), &plain), (ran, &lit), (after, &plain)] {
         job.append(text, 0.0, format.clone());
     }
@@ -144,9 +140,9 @@ fn row_text(state: &State, index: usize) -> LayoutJob {
     let is_on_the_way =
         matches!(step.event, Event::Nodes { .. } | Event::Filter { .. } | Event::Label { .. });
     let indent = 12.0 * (step.field.steps().count() - 1 + usize::from(is_on_the_way)) as f32;
-    let colour = state.fields.colour(&step.field);
+    let colour = theme::legible(state.fields.colour(&step.field));
     let (subject, format) = match step.event {
-        Event::Enter { .. } => (element(step), TextFormat::simple(theme::bold(12.5), theme::INK)),
+        Event::Enter { .. } => (element(step), TextFormat::simple(theme::bold(12.5), theme::ink())),
         Event::Value { .. } | Event::Nothing => {
             (step.field.name().into(), TextFormat::simple(theme::bold(12.5), colour))
         }
@@ -157,7 +153,7 @@ fn row_text(state: &State, index: usize) -> LayoutJob {
     };
     let mut job = LayoutJob::default();
     job.append(&subject, indent, TextFormat { valign: egui::Align::Center, ..format });
-    let plain = TextFormat::simple(egui::FontId::proportional(12.5), theme::MUTED);
+    let plain = TextFormat::simple(egui::FontId::proportional(12.5), theme::muted());
     job.append(&result(step), 8.0, TextFormat { valign: egui::Align::Center, ..plain });
     job
 }

@@ -40,8 +40,10 @@ pub fn grid(
                 header.col(|_| {});
                 for column in columns {
                     header.col(|ui| {
-                        _ = ui
-                            .label(widgets::bold(column.name()).color(state.fields.colour(column)))
+                        _ = ui.label(
+                            widgets::bold(column.name())
+                                .color(theme::legible(state.fields.colour(column))),
+                        )
                     });
                 }
             })
@@ -55,7 +57,7 @@ pub fn number(row: usize) -> RichText {
 
 pub fn cell_text(text: &str) -> RichText {
     match text {
-        "" => RichText::new("–").color(theme::FAINT),
+        "" => RichText::new("–").color(theme::faint()),
         _ => RichText::new(words::shortened(text, 300)),
     }
 }

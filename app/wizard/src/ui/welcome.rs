@@ -22,13 +22,13 @@ pub fn show(ui: &mut Ui, out: &mut Commands) {
         for (index, (title, detail)) in STEPS.into_iter().enumerate() {
             ui.horizontal(|ui| {
                 let (rect, _) = ui.allocate_exact_size(vec2(30.0, 38.0), Sense::hover());
-                ui.painter().circle_filled(rect.center(), 13.0, theme::tint(theme::ACCENT));
+                ui.painter().circle_filled(rect.center(), 13.0, theme::tint(theme::accent()));
                 ui.painter().text(
                     rect.center(),
                     Align2::CENTER_CENTER,
                     index + 1,
                     theme::bold(13.0),
-                    theme::ACCENT,
+                    theme::accent(),
                 );
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 3.0;

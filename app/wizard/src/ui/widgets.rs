@@ -9,7 +9,7 @@ pub fn bold(text: impl Into<String>) -> RichText {
 }
 
 pub fn muted(text: impl Into<String>) -> RichText {
-    RichText::new(text).color(theme::MUTED)
+    RichText::new(text).color(theme::muted())
 }
 
 pub fn code(text: impl Into<String>) -> RichText {
@@ -21,7 +21,7 @@ pub fn section_title(ui: &mut Ui, title: &str) {
 }
 
 pub fn primary(text: &str) -> Button<'_> {
-    Button::new(bold(text).color(theme::PAPER)).fill(theme::ACCENT).stroke(Stroke::NONE)
+    Button::new(bold(text).color(theme::on_accent())).fill(theme::accent()).stroke(Stroke::NONE)
 }
 
 /// A button that has a frame only under the pointer.
@@ -44,7 +44,7 @@ pub fn swatch(ui: &mut Ui, colour: Color32) {
 
 /// A box across the panel.
 pub fn card(ui: &mut Ui, fill: Color32, contents: impl FnOnce(&mut Ui)) {
-    let frame = Frame::new().fill(fill).stroke(Stroke::new(1.0, theme::LINE)).corner_radius(8);
+    let frame = Frame::new().fill(fill).stroke(Stroke::new(1.0, theme::line())).corner_radius(8);
     frame.inner_margin(Margin::same(10)).show(ui, |ui| {
         ui.set_width(ui.available_width());
         contents(ui);
@@ -61,7 +61,7 @@ pub fn segments<T: Copy + PartialEq>(
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (choice, name) in choices {
-            let colour = if choice == current { theme::ACCENT } else { theme::MUTED };
+            let colour = if choice == current { theme::accent() } else { theme::muted() };
             if ui.selectable_label(choice == current, RichText::new(name).color(colour)).clicked() {
                 chosen = Some(choice);
             }

@@ -33,9 +33,9 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
                 let Some(step) = xml.step_at(index, column as usize) else { continue };
                 if line.hovered() || state.step == Some(step) {
                     let fill = if state.step == Some(step) {
-                        theme::tint(theme::ACCENT)
+                        theme::tint(theme::accent())
                     } else {
-                        theme::PANEL
+                        theme::panel()
                     };
                     let across =
                         egui::Rect::from_x_y_ranges(ui.clip_rect().x_range(), line.rect.y_range());

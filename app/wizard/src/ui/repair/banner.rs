@@ -12,10 +12,10 @@ const MOST_FIELDS: usize = 5;
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     let Some(misfit) = state.misfit() else { return };
     let frame =
-        Frame::new().fill(theme::tint(theme::WARNING)).inner_margin(Margin::symmetric(16, 12));
+        Frame::new().fill(theme::tint(theme::warning())).inner_margin(Margin::symmetric(16, 12));
     Panel::top("misfit").frame(frame).show(ui, |ui| {
         let title = RichText::new("The wrapper does not fit this page");
-        ui.label(title.font(theme::bold(15.0)).color(theme::WARNING));
+        ui.label(title.font(theme::bold(15.0)).color(theme::warning()));
         findings(ui, &misfit.findings);
         ui.add_space(2.0);
         ui.horizontal(|ui| {

@@ -54,15 +54,15 @@ pub fn title(ui: &mut Ui, state: &State, repairing: &Repairing, out: &mut Comman
 pub fn status(ui: &mut Ui, state: &State, repairing: &Repairing) {
     ui.horizontal(|ui| {
         let Some(review) = repairing.review().filter(|_| !repairing.is_working()) else {
-            ui.label(widgets::bold("Repairing…").color(theme::ACCENT));
+            ui.label(widgets::bold("Repairing…").color(theme::accent()));
             return;
         };
-        let colour = if review.repair.is_sure() { theme::GOOD } else { theme::WARNING };
+        let colour = if review.repair.is_sure() { theme::good() } else { theme::warning() };
         ui.label(RichText::new("●").size(9.0).color(colour));
         ui.label(summary(review));
         let text = match &state.notice {
-            Some(notice) => widgets::bold(&notice.text).color(theme::ERROR),
-            None => widgets::bold(advice(state, review)).color(theme::ACCENT),
+            Some(notice) => widgets::bold(&notice.text).color(theme::error()),
+            None => widgets::bold(advice(state, review)).color(theme::accent()),
         };
         ui.add(Label::new(text).truncate());
     });

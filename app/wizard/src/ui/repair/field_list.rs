@@ -12,8 +12,6 @@ use crate::repair::Review;
 use crate::state::{RepairCommand, Repairing, State};
 use crate::{fields, theme, words};
 
-const MOVED: Color32 = Color32::from_rgb(0x03, 0x69, 0xa1);
-
 pub fn show(
     ui: &mut Ui,
     state: &State,
@@ -25,7 +23,14 @@ pub fn show(
         widgets::section_title(ui, "Fields");
         for field in &review.diff.fields {
             let is_chosen = repairing.chosen.as_ref() == Some(&field.field);
-            card(ui, review, field, state.fields.colour(&field.field), is_chosen, out);
+            card(
+                ui,
+                review,
+                field,
+                theme::legible(state.fields.colour(&field.field)),
+                is_chosen,
+                out,
+            );
         }
         let broke = state.misfit().map_or(&review.diff.findings, |misfit| &misfit.findings);
         for (title, findings) in
@@ -53,10 +58,11 @@ fn card(
     let card = ui.scope_builder(area, |ui| {
         let edge = match (is_chosen, ui.response().hovered()) {
             (true, _) => colour,
-            (false, true) => theme::FAINT,
-            (false, false) => theme::LINE,
+            (false, true) => theme::faint(),
+            (false, false) => theme::line(),
         };
-        let frame = Frame::new().fill(theme::PAPER).stroke(Stroke::new(1.0, edge)).corner_radius(8);
+        let frame =
+            Frame::new().fill(theme::paper()).stroke(Stroke::new(1.0, edge)).corner_radius(8);
         frame.inner_margin(Margin::symmetric(10, 7)).show(ui, |ui| {
             ui.set_width(ui.available_width());
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -106,10 +112,10 @@ fn heading(ui: &mut Ui, review: &Review, field: &FieldRepair, colour: Color32) {
 
 fn badge(ui: &mut Ui, state: FieldState) {
     let colour = match state {
-        FieldState::Kept => theme::GOOD,
-        FieldState::Moved => MOVED,
-        FieldState::Unsure => theme::WARNING,
-        FieldState::Gone => theme::ERROR,
+        FieldState::Kept => theme::good(),
+        FieldState::Moved => theme::function(),
+        FieldState::Unsure => theme::warning(),
+        FieldState::Gone => theme::error(),
     };
     let frame = Frame::new().fill(theme::tint(colour)).corner_radius(10);
     frame.inner_margin(Margin::symmetric(8, 2)).show(ui, |ui| {
@@ -127,8 +133,8 @@ fn details(ui: &mut Ui, review: &Review, field: &FieldRepair) {
         widgets::wrapped(ui, widgets::muted(format!("Before: {value}")).size(12.0));
     }
     let is_kept = field.old_rule == field.new_rule;
-    let old = field.old_rule.as_ref().filter(|_| !is_kept).map(|rule| ("− ", rule, theme::ERROR));
-    let (sign, colour) = if is_kept { ("", theme::INK) } else { ("+ ", theme::GOOD) };
+    let old = field.old_rule.as_ref().filter(|_| !is_kept).map(|rule| ("− ", rule, theme::error()));
+    let (sign, colour) = if is_kept { ("", theme::ink()) } else { ("+ ", theme::good()) };
     let new = field.new_rule.as_ref().map(|rule| (sign, rule, colour));
     for (sign, rule, colour) in old.into_iter().chain(new) {
         widgets::wrapped(ui, widgets::code(format!("{sign}{rule}")).size(11.0).color(colour));
@@ -138,7 +144,7 @@ fn details(ui: &mut Ui, review: &Review, field: &FieldRepair) {
 fn accept(ui: &mut Ui, review: &Review, field: &FieldRepair, out: &mut Commands) {
     let text = if review.is_lacking(field) { "Accept, and make it optional" } else { "Accept" };
     let name = format!("Accept {}", fields::name(&field.field));
-    if ui.add(widgets::tinted(text, theme::ACCENT)).accessible_name(name).clicked() {
+    if ui.add(widgets::tinted(text, theme::accent())).accessible_name(name).clicked() {
         out.push(RepairCommand::Accept(field.field.clone()).into());
     }
 }

@@ -20,26 +20,26 @@ use crate::theme;
 pub fn show(ui: &mut Ui, state: &State, repairing: &Repairing) -> Commands {
     let mut out = bars::pressed(ui.ctx(), state, repairing);
     let frame = |fill, x, y| Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y));
-    Panel::top("repair title").frame(frame(theme::PAPER, 12, 8)).show(ui, |ui| {
+    Panel::top("repair title").frame(frame(theme::paper(), 12, 8)).show(ui, |ui| {
         bars::title(ui, state, repairing, &mut out);
     });
-    Panel::bottom("repair status").frame(frame(theme::PAPER, 12, 6)).show(ui, |ui| {
+    Panel::bottom("repair status").frame(frame(theme::paper(), 12, 6)).show(ui, |ui| {
         bars::status(ui, state, repairing);
     });
     let Some(review) = repairing.review() else {
-        CentralPanel::default().frame(frame(theme::PANEL, 0, 120)).show(ui, |ui| {
+        CentralPanel::default().frame(frame(theme::panel(), 0, 120)).show(ui, |ui| {
             widgets::placeholder(ui, "Looking for each field on the new page…");
         });
         return out;
     };
     let (width, height) = (ui.available_width(), ui.available_height());
     let fields = Panel::left("repair fields").default_size(290.0).size_range(240.0..=width * 0.4);
-    fields.frame(frame(theme::PANEL, 10, 12)).show(ui, |ui| {
+    fields.frame(frame(theme::panel(), 10, 12)).show(ui, |ui| {
         field_list::show(ui, state, repairing, review, &mut out);
     });
     let sheets =
         Panel::bottom("repair sheets").resizable(true).default_size((height * 0.34).round());
-    sheets.size_range(120.0..=(height * 0.7).max(120.0)).frame(frame(theme::PAPER, 12, 8)).show(
+    sheets.size_range(120.0..=(height * 0.7).max(120.0)).frame(frame(theme::paper(), 12, 8)).show(
         ui,
         |ui| {
             tabs(ui, repairing, &mut out);
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, state: &State, repairing: &Repairing) -> Commands {
             ui.take_available_space();
         },
     );
-    CentralPanel::default().frame(frame(theme::PANEL, 12, 8)).show(ui, |ui| {
+    CentralPanel::default().frame(frame(theme::panel(), 12, 8)).show(ui, |ui| {
         pages::show(ui, repairing, review, &mut out);
     });
     out
@@ -102,7 +102,7 @@ fn named_line(ui: &mut Ui, name: &str, colour: Color32, contents: impl FnOnce(&m
     ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
         ui.vertical(|ui| {
             ui.set_width(110.0);
-            ui.add(Label::new(widgets::bold(name).color(colour)).truncate());
+            ui.add(Label::new(widgets::bold(name).color(theme::legible(colour))).truncate());
         });
         ui.vertical(contents);
     });

@@ -37,7 +37,13 @@ fn page(ui: &mut Ui, title: &str, version: &Version, view: &str, aside: impl FnO
         ui.with_layout(Layout::right_to_left(Align::Center), aside);
     });
     let room = ui.available_rect_before_wrap();
-    ui.painter().rect(room, 0.0, theme::PAPER, Stroke::new(1.0, theme::LINE), StrokeKind::Inside);
+    ui.painter().rect(
+        room,
+        0.0,
+        theme::paper(),
+        Stroke::new(1.0, theme::line()),
+        StrokeKind::Inside,
+    );
     EmbeddedView::new(Id::unique(view)).above().show_in(ui, room.shrink(1.0));
 }
 
@@ -46,9 +52,9 @@ fn key(ui: &mut Ui, kind: ChangeKind, count: usize, is_shown: bool, out: &mut Co
     let text = RichText::new(format!("{count} {}", kind.name())).size(12.0);
     let button = match is_shown {
         true => egui::Button::new(text)
-            .fill(theme::PAPER.lerp_to_gamma(change_colour(kind), 0.2))
+            .fill(theme::paper().lerp_to_gamma(change_colour(kind), 0.2))
             .stroke(Stroke::NONE),
-        false => widgets::quiet(text.color(theme::FAINT).strikethrough()),
+        false => widgets::quiet(text.color(theme::faint()).strikethrough()),
     };
     if ui.add(button).accessible_name(kind.name()).clicked() {
         out.push(RepairCommand::ToggleChanges(kind).into());

@@ -58,7 +58,7 @@ fn table(ui: &mut Ui, fields: &Fields, Records { columns, rows }: &Records) {
             .columns(Column::exact(width).clip(true), columns.len())
             .header(ROW_HEIGHT, |mut header| {
                 for (name, field) in columns {
-                    let name = widgets::bold(name).color(fields.colour(field));
+                    let name = widgets::bold(name).color(theme::legible(fields.colour(field)));
                     header.col(|ui| _ = ui.add(Label::new(name).truncate()));
                 }
             })
@@ -74,7 +74,7 @@ fn table(ui: &mut Ui, fields: &Fields, Records { columns, rows }: &Records) {
 
 fn cell(values: &[String]) -> RichText {
     match values {
-        [] => RichText::new("–").color(theme::FAINT),
+        [] => RichText::new("–").color(theme::faint()),
         _ => RichText::new(words::shortened(&values.join("; "), 400)).size(12.5),
     }
 }

@@ -12,7 +12,7 @@ pub fn show(ui: &mut Ui, diff: &str) {
     }
     ScrollArea::vertical().id_salt("repaired rules").auto_shrink(false).show(ui, |ui| {
         super::halves(ui, |ui, side| {
-            let (own, colour) = [("-", theme::ERROR), ("+", theme::GOOD)][side];
+            let (own, colour) = [("-", theme::error()), ("+", theme::good())][side];
             ui.spacing_mut().item_spacing.y = 0.0;
             // Two lines name the files, and one the first hunk.
             for (sign, text) in diff.lines().skip(3).filter_map(|it| it.split_at_checked(1)) {

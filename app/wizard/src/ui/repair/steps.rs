@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, fields: &Fields, step: Sheet, steps: &Steps, out: &mut 
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let name = if next.is_step() { "Next step" } else { "Show the result" };
-            if ui.add(widgets::tinted(name, theme::ACCENT)).clicked() {
+            if ui.add(widgets::tinted(name, theme::accent())).clicked() {
                 out.push(RepairCommand::Show(next).into());
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -1,34 +1,32 @@
 //! Colours, type and spacing.
 
+mod palette;
+
 use std::sync::Arc;
 
 use egui::{Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Shadow};
 use egui::{Stroke, Style, TextStyle, Theme, vec2};
 
+pub use palette::*;
+
 const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-pub const INK: Color32 = rgb(0x1e293b);
-pub const MUTED: Color32 = rgb(0x64748b);
-pub const FAINT: Color32 = rgb(0x94a3b8);
-pub const LINE: Color32 = rgb(0xdde2ea);
-pub const HOVER: Color32 = rgb(0xe9edf3);
-pub const PANEL: Color32 = rgb(0xf6f8fb);
-pub const PAPER: Color32 = Color32::WHITE;
-pub const ACCENT: Color32 = rgb(0x4338ca);
-pub const GOOD: Color32 = rgb(0x15803d);
-pub const WARNING: Color32 = rgb(0xb45309);
-pub const ERROR: Color32 = rgb(0xb91c1c);
-pub const RECORD: Color32 = rgb(0x475569);
+/// What is drawn on the page, which looks the same in both themes.
+pub mod page {
+    use super::{Color32, rgb};
+
+    pub const ACCENT: Color32 = rgb(0x4338ca);
+    pub const GOOD: Color32 = rgb(0x15803d);
+    pub const WARNING: Color32 = rgb(0xb45309);
+    pub const ERROR: Color32 = rgb(0xb91c1c);
+    pub const RECORD: Color32 = rgb(0x475569);
+    pub const FAINT: Color32 = rgb(0x94a3b8);
+}
 
 pub fn field_colour(index: usize) -> Color32 {
     rgb(wrapsmith_engine::field_colour(index))
-}
-
-/// A pale ground for text in `colour`.
-pub fn tint(colour: Color32) -> Color32 {
-    PAPER.lerp_to_gamma(colour, 0.1)
 }
 
 pub fn bold(size: f32) -> FontId {
@@ -40,26 +38,30 @@ pub fn code() -> FontId {
 }
 
 pub fn icon() -> egui::IconData {
-    eframe::icon_data::from_png_bytes(include_bytes!("../../../assets/icon.png"))
+    eframe::icon_data::from_png_bytes(include_bytes!("../../../../assets/icon.png"))
         .expect("a PNG file")
 }
 
 pub fn install(context: &egui::Context) {
     context.set_fonts(fonts());
+    for theme in [Theme::Dark, Theme::Light] {
+        select(theme);
+        context.style_mut_of(theme, style);
+    }
     context.set_theme(Theme::Light);
-    context.all_styles_mut(style);
+    context.on_begin_pass("palette", Arc::new(|ui| select(ui.theme())));
 }
 
 fn fonts() -> FontDefinitions {
     let faces: [(&str, &[u8], FontFamily); 2] = [
         (
             "Inter",
-            include_bytes!("../../../assets/fonts/Inter-Regular.otf"),
+            include_bytes!("../../../../assets/fonts/Inter-Regular.otf"),
             FontFamily::Proportional,
         ),
         (
             "Inter SemiBold",
-            include_bytes!("../../../assets/fonts/Inter-SemiBold.otf"),
+            include_bytes!("../../../../assets/fonts/Inter-SemiBold.otf"),
             bold(0.0).family,
         ),
     ];
@@ -92,34 +94,34 @@ fn style(style: &mut Style) {
     spacing.tooltip_width = 380.0;
 
     let visuals = &mut style.visuals;
-    visuals.panel_fill = PANEL;
-    visuals.window_fill = PAPER;
-    visuals.extreme_bg_color = PAPER;
-    visuals.faint_bg_color = PANEL;
-    visuals.weak_text_color = Some(MUTED);
-    visuals.window_stroke = Stroke::new(1.0, FAINT);
+    visuals.panel_fill = panel();
+    visuals.window_fill = paper();
+    visuals.extreme_bg_color = paper();
+    visuals.faint_bg_color = panel();
+    visuals.weak_text_color = Some(muted());
+    visuals.window_stroke = Stroke::new(1.0, faint());
     visuals.window_shadow = Shadow::NONE;
     visuals.popup_shadow = Shadow::NONE;
     visuals.window_corner_radius = CornerRadius::same(2);
     visuals.menu_corner_radius = CornerRadius::same(2);
-    visuals.selection.bg_fill = PAPER.lerp_to_gamma(ACCENT, 0.16);
-    visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+    visuals.selection.bg_fill = paper().lerp_to_gamma(accent(), 0.16);
+    visuals.selection.stroke = Stroke::new(1.0, accent());
     // A blinking cursor would repaint an idle window.
     visuals.text_cursor.blink = false;
-    visuals.text_cursor.stroke = Stroke::new(1.5, ACCENT);
+    visuals.text_cursor.stroke = Stroke::new(1.5, accent());
 
     let widgets = &mut visuals.widgets;
     for (widget, fill, border) in [
-        (&mut widgets.noninteractive, PANEL, LINE),
-        (&mut widgets.inactive, PAPER, LINE),
-        (&mut widgets.hovered, HOVER, FAINT),
-        (&mut widgets.active, LINE, FAINT),
-        (&mut widgets.open, HOVER, LINE),
+        (&mut widgets.noninteractive, panel(), line()),
+        (&mut widgets.inactive, paper(), line()),
+        (&mut widgets.hovered, hover(), faint()),
+        (&mut widgets.active, line(), faint()),
+        (&mut widgets.open, hover(), line()),
     ] {
         widget.bg_fill = fill;
         widget.weak_bg_fill = fill;
         widget.bg_stroke = Stroke::new(1.0, border);
-        widget.fg_stroke = Stroke::new(1.0, INK);
+        widget.fg_stroke = Stroke::new(1.0, ink());
         widget.corner_radius = CornerRadius::same(6);
         widget.expansion = 0.0;
     }
