@@ -110,7 +110,7 @@ impl Project {
         self.put_rule(&proposal.field, &proposal.proposed)
     }
 
-    fn put_rule(&mut self, field: &FieldPath, body: &str) -> Result<(), Error> {
+    pub(super) fn put_rule(&mut self, field: &FieldPath, body: &str) -> Result<(), Error> {
         let page = self.marked_page(field);
         if self.script.rule(field) != Some(body) || self.script.page_of(field) != page {
             let edited = self.script.with_rule_on(&self.schema, page.as_ref(), field, body);

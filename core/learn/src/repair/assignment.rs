@@ -4,12 +4,12 @@ const BEAM: usize = 12;
 
 /// For each field, the offer that it takes.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Assignment {
+pub(crate) struct Assignment {
     pub picks: Vec<Option<usize>>,
     pub score: f32,
 }
 
-pub(super) struct Market {
+pub(crate) struct Market {
     /// For each field, the score of each offer. Taking none scores 0.
     scores: Vec<Vec<f32>>,
     /// For each field and offer, the offers of earlier fields that it rules out.

@@ -14,7 +14,7 @@ use crate::places::Place;
 const TRIED: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Item<'p> {
+pub(crate) struct Item<'p> {
     /// The innermost node that holds all of the text.
     pub node: Node<'p>,
     /// Where the text is in the page's visible text; empty for what nobody sees.
@@ -120,7 +120,7 @@ impl<'p> Item<'p> {
 }
 
 /// The share of one list that overlaps the other, whichever is greater. Both are in page order.
-pub(super) fn overlap<'p>(ours: &[Item<'p>], theirs: &[Item<'p>]) -> f32 {
+pub(crate) fn overlap<'p>(ours: &[Item<'p>], theirs: &[Item<'p>]) -> f32 {
     let share = |some: &[Item<'p>], others: &[Item<'p>]| {
         let is_met = |item: &&Item<'p>| {
             let from = others.partition_point(|other| other.shown.end < item.shown.start);
@@ -133,7 +133,7 @@ pub(super) fn overlap<'p>(ours: &[Item<'p>], theirs: &[Item<'p>]) -> f32 {
 }
 
 /// How many texts two lists have in common, wherever they stand.
-pub(super) fn common_texts(ours: &[Item<'_>], theirs: &[Item<'_>]) -> usize {
+pub(crate) fn common_texts(ours: &[Item<'_>], theirs: &[Item<'_>]) -> usize {
     let mut left: HashMap<&str, usize> = HashMap::new();
     ours.iter().for_each(|item| *left.entry(&item.text).or_default() += 1);
     let take = |item: &&Item| {

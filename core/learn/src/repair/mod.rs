@@ -9,12 +9,12 @@
 
 mod align;
 mod alternatives;
-mod assignment;
+pub(crate) mod assignment;
 mod configuration;
-mod evidence;
+pub(crate) mod evidence;
 mod features;
 mod induction;
-mod item;
+pub(crate) mod item;
 mod outcome;
 mod parts;
 mod reading;

@@ -10,8 +10,8 @@ mod weights;
 
 use wrapsmith_schema::Field;
 
-pub(super) use structured::Facts;
-pub(super) use values::{Traits, date_in};
+pub(crate) use structured::Facts;
+pub(crate) use values::{Traits, date_in};
 pub(super) use weights::{Clue, Clues, Role};
 
 use super::features::FieldFeatures;

@@ -15,7 +15,7 @@ use crate::vocabulary::Vocabulary;
 const SAME: f32 = 0.7;
 
 /// The words of each property, by keys such as `Product.name`, or `.og:title` for the page's own.
-pub(in crate::repair) struct Facts(BTreeMap<String, Bag>);
+pub(crate) struct Facts(BTreeMap<String, Bag>);
 
 #[derive(Default)]
 struct Bag {
@@ -99,13 +99,21 @@ impl Facts {
     }
 
     pub fn keys_that_say(&self, items: &[Item<'_>]) -> BTreeSet<String> {
+        let same = self.agreements(items).filter(|(_, agreement)| *agreement >= SAME);
+        same.map(|(key, _)| key.to_owned()).collect()
+    }
+
+    /// Each key, and from 0 to 1 how far it says what the items do.
+    pub fn agreements<'f>(
+        &'f self,
+        items: &[Item<'_>],
+    ) -> impl Iterator<Item = (&'f str, f32)> + use<'f> {
         let bag = Bag::of(items);
-        let same = self.0.iter().filter(|(_, fact)| fact.agreement(&bag) >= SAME);
-        same.map(|(key, _)| key.clone()).collect()
+        self.0.iter().map(move |(key, fact)| (key.as_str(), fact.agreement(&bag)))
     }
 
     /// The type that the page says most about.
-    fn main_kind(&self) -> Option<&str> {
+    pub fn main_kind(&self) -> Option<&str> {
         let mut sizes: BTreeMap<&str, f32> = BTreeMap::new();
         for (key, fact) in &self.0 {
             *sizes.entry(key.split('.').next()?).or_default() += (fact.size.min(200) as f32).sqrt();

@@ -14,7 +14,7 @@ use crate::repair::item::Item;
 
 const SAMPLE: usize = 12;
 
-pub(in crate::repair) fn date_in(text: &str) -> Option<Range<usize>> {
+pub(crate) fn date_in(text: &str) -> Option<Range<usize>> {
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
         let (day, year, month) = ("[0-3]?[0-9]", "(?:19|20)[0-9]{2}", r"[A-Za-zÀ-ÿ]{3,10}\.?");
         let forms = [
@@ -40,7 +40,7 @@ fn levelled(text: &str) -> &str {
 
 /// Means over some values.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::repair) struct Traits {
+pub(crate) struct Traits {
     log_length: f32,
     digits: f32,
     capitals: f32,
