@@ -19,10 +19,12 @@ mod parse;
 mod region;
 mod runs;
 mod text;
+mod tree;
 
 pub use css::{CssError, CssSelector};
 pub use node::{Name, Namespace, Node, NodeId, NodeKind};
 pub use page::{MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NODES, Origin, Page, PageError};
 pub use region::{Region, RegionId};
 pub use text::{TextMap, collapse_whitespace};
+pub use tree::TreeBuilder;
 pub use url::Url;

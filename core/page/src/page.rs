@@ -59,7 +59,14 @@ pub struct Page {
 impl Page {
     pub fn parse(bytes: &[u8], origin: &Origin) -> Result<Self, PageError> {
         let (arena, encoding) = parse::parse(bytes, origin.charset.as_deref())?;
-        let mut page = Self {
+        let mut page = Self::of_arena(arena, encoding);
+        page.address = page.find_address(origin.address.as_ref());
+        page.base = page.find_base();
+        Ok(page)
+    }
+
+    pub(crate) fn of_arena(arena: Arena, encoding: &'static Encoding) -> Self {
+        Self {
             arena,
             encoding,
             address: None,
@@ -68,10 +75,7 @@ impl Page {
             grids: OnceLock::new(),
             headings: OnceLock::new(),
             text_map: OnceLock::new(),
-        };
-        page.address = page.find_address(origin.address.as_ref());
-        page.base = page.find_base();
-        Ok(page)
+        }
     }
 
     /// Parses text that is already decoded and has no address.

@@ -17,16 +17,16 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self { span, message: message.into(), hint: None }
     }
 
-    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+    pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
 
     /// A name that is not among the `known` ones, with the nearest of them as the hint.
-    pub(crate) fn unknown<'a>(
+    pub fn unknown<'a>(
         span: Span,
         message: impl Into<String>,
         name: &str,

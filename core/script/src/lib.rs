@@ -6,6 +6,7 @@
 //! [`XPath`] and [`RuleBody`] are parts of that same evaluator, for trying one path or one rule.
 
 mod diagnostic;
+mod formula;
 mod notation;
 mod program;
 mod rule;
@@ -15,6 +16,7 @@ mod trace;
 mod xpath;
 
 pub use diagnostic::{Diagnostic, Span, with_line_feeds};
+pub use formula::{Context, Formula, Guard, Reading, time_in, words_in};
 pub use notation::Notation;
 pub use program::{
     Errand, ErrandKind, Gaps, Next, Outcome, Problem, Program, Request, Taken, Visit,
@@ -24,5 +26,6 @@ pub use script::params::{ParamError, Params};
 pub use script::start::Start;
 pub use script::tree::{Callee, Param, SchemaSource};
 pub use script::{FollowId, Script, StartPart, View};
+pub use syntax::Reader;
 pub use trace::{Event, Trace, TraceStep};
 pub use xpath::{Value, XPath, literal};

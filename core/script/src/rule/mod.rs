@@ -50,6 +50,11 @@ pub(crate) struct Annotation {
     pub span: Span,
 }
 
+/// What `=> number` makes of a text that has no column to settle its spelling.
+pub(crate) fn plain_number(text: &str) -> Option<String> {
+    number::read(text, None, &mut column::Column::default()).ok()
+}
+
 impl RuleBody {
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
         Cursor::parse_rule_body(text)

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::xpath::Local;
+use crate::xpath::functions::Function;
 
 /// How deep brackets, and apart from them blocks, may nest. It bounds every recursion in this crate.
 pub(super) const MAX_NESTING: usize = 32;
@@ -25,6 +26,8 @@ pub(crate) struct Cursor<'s> {
     pub(super) locals: Vec<(String, Local)>,
     /// How often one of those has been read.
     pub(super) local_reads: usize,
+    /// Beside those of a script.
+    pub(super) more_functions: &'static [Function],
 }
 
 impl<'s> Cursor<'s> {
@@ -44,6 +47,7 @@ impl<'s> Cursor<'s> {
             declared: Vec::new(),
             locals: Vec::new(),
             local_reads: 0,
+            more_functions: &[],
         };
         let parsed = grammar(&mut cursor).and_then(|tree| {
             cursor.skip_lines();

@@ -166,16 +166,11 @@ impl Cursor<'_> {
 
     fn call(&mut self) -> Parsed<ExprKind> {
         let (name, span) = self.name("a function")?;
-        let function =
-            functions::all().find(|function| function.name == name).ok_or_else(|| {
-                let known = functions::all().map(|function| function.name);
-                Diagnostic::unknown(
-                    span.clone(),
-                    format!("there is no function `{name}`"),
-                    name,
-                    known,
-                )
-            })?;
+        let all = || functions::all().chain(self.more_functions);
+        let function = all().find(|function| function.name == name).ok_or_else(|| {
+            let known = all().map(|function| function.name);
+            Diagnostic::unknown(span.clone(), format!("there is no function `{name}`"), name, known)
+        })?;
         let mut arguments = self.arguments(Self::expression)?;
         if !function.accepts(arguments.len()) {
             let message = format!("`{name}` cannot take {}", count_of_arguments(arguments.len()));

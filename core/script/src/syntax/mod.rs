@@ -5,9 +5,11 @@ mod block;
 mod cursor;
 mod expression;
 mod path;
+mod reader;
 mod rule;
 mod script;
 mod statement;
 
 pub(crate) use cursor::Cursor;
 pub(crate) use expression::require_nodes;
+pub use reader::Reader;

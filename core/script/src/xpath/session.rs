@@ -56,7 +56,7 @@ impl<'p> Session<'p> {
         Focus { session: self, region, position: 1, size: 1 }
     }
 
-    pub(super) fn param(&self, name: &str) -> &str {
+    pub fn param(&self, name: &str) -> &str {
         self.params.get(name).map_or("", String::as_str)
     }
 

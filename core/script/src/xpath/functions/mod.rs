@@ -52,7 +52,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Function> {
 }
 
 impl Function {
-    const fn new(
+    pub(crate) const fn new(
         name: &'static str,
         parameters: &'static [Parameter],
         result: Type,
@@ -110,13 +110,13 @@ impl Function {
 
 /// A function's view of its arguments, which are evaluated when it asks. Where a text or nodes are
 /// left out, the context node stands in.
-pub(super) struct Call<'e, 'p> {
+pub(crate) struct Call<'e, 'p> {
     pub focus: Focus<'e, 'p>,
     pub arguments: &'e [Expr],
 }
 
 impl<'e, 'p> Call<'e, 'p> {
-    fn text(&self, index: usize) -> Cow<'e, str> {
+    pub fn text(&self, index: usize) -> Cow<'e, str> {
         self.arguments
             .get(index)
             .map_or_else(|| self.focus.region.string_value(), |argument| self.focus.text(argument))
