@@ -1,6 +1,6 @@
 use std::{io, num::NonZeroUsize, path::PathBuf};
 
-use wrapsmith_engine::{Batch, Fetcher, PageReport, Pages, Sample, Source, Wrapper};
+use wrapsmith_engine::{Approval, Batch, Fetcher, PageReport, Pages, Sample, Source, Wrapper};
 use wrapsmith_page::Url;
 use wrapsmith_schema::{Format, TableOptions};
 use wrapsmith_script::Params;
@@ -115,8 +115,9 @@ fn approve(
         }
         samples.push(sample);
     }
-    let count = counted(samples.len(), "page");
-    wrapper.approve(samples)?;
+    let Approval { pages, unread } = wrapper.approve(samples, fetcher)?;
+    unread.iter().for_each(tell);
+    let count = counted(pages, "page");
     print(&printable(&format!("The profile has learned from {count}.\n")))?;
-    Ok(Status::Done)
+    Ok(if unread.is_empty() { Status::Done } else { Status::Unreadable })
 }

@@ -49,6 +49,12 @@ impl Repair {
         }
         repair.project().save(&self.output)?;
 
+        if let Some(wall) = repair.wall().filter(|_| !repair.is_sure()) {
+            tell(format_args!(
+                "the repair is unsure, since {wall}; try again with a page that has the records"
+            ));
+            return Ok(Status::DoesNotFit);
+        }
         print(&printable(&report(&repair)))?;
         for (page, findings) in
             repair.pages().iter().zip(repair.findings()).filter(|(_, it)| !it.is_empty())

@@ -1,6 +1,6 @@
 //! Telling a stored wrapper that its output for some pages is right.
 
-use wrapsmith_learn::Profile;
+use wrapsmith_fetch::Fetcher;
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::Params;
 
@@ -8,6 +8,16 @@ use crate::{
     Draft, Error, Finding, Project, Sample, Wrapper, draft::folder_of, extraction::Checker,
     profile::with_profile, wrapper::SCRIPT_FILE,
 };
+
+/// How many of the pages behind each `follow` are approved along with those that link to them.
+const LINKED_PAGES: usize = 8;
+
+pub struct Approval {
+    /// How many the profile has learned from.
+    pub pages: usize,
+    /// The linked pages that could not be read.
+    pub unread: Vec<Error>,
+}
 
 impl Wrapper {
     /// What is wrong with a page's output whatever the profile learns, such as a breach of the DTD.
@@ -18,20 +28,28 @@ impl Wrapper {
         findings
     }
 
-    /// Adds pages to the profile on the disk. A project keeps them as samples; a `.wrap` file keeps only the profile.
-    pub fn approve(self, samples: Vec<Sample>) -> Result<(), Error> {
+    /// Adds pages to the profile on the disk, with a few of those behind each `follow`. A project keeps them as samples;
+    /// a `.wrap` file keeps only the profile.
+    pub fn approve(self, mut samples: Vec<Sample>, fetcher: &Fetcher) -> Result<Approval, Error> {
         let file = &self.script_file;
-        if file.ends_with(SCRIPT_FILE) {
-            let mut project = Project::open(file)?;
-            project.add_approved(samples).map_err(Error::in_script(self.script.source(), file))?;
-            return project.save(folder_of(file));
+        let (mut project, mut unread) = (Project::open(file)?, Vec::new());
+        for follow in self.script.follows() {
+            for page in project.pages_behind(&samples, &follow, fetcher, LINKED_PAGES) {
+                match page {
+                    Ok(page) => samples.extend(is_valid(&project, &page).then_some(page)),
+                    Err(error) => unread.push(error),
+                }
+            }
         }
-        let pages: Vec<_> = samples.iter().map(|sample| &**sample.page()).collect();
-        let profile =
-            Profile::approving(self.profile().cloned(), &self.script, &self.schema, &pages)
-                .map_err(Error::in_script(self.script.source(), file))?;
-        Draft::of(file, with_profile(self.script.source(), profile.as_ref()).as_bytes())?
-            .commit(file)
+        let pages = samples.len();
+        project.add_approved(samples).map_err(Error::in_script(self.script.source(), file))?;
+        if file.ends_with(SCRIPT_FILE) {
+            project.save(folder_of(file))?;
+        } else {
+            let text = with_profile(self.script.source(), project.profile().as_ref());
+            Draft::of(file, text.as_bytes())?.commit(file)?;
+        }
+        Ok(Approval { pages, unread })
     }
 
     /// The rules that were edited after the profile was taken, with no sample to take it from again.
@@ -40,4 +58,11 @@ impl Wrapper {
         fields.retain(|field| self.script.reads_page(field));
         fields
     }
+}
+
+fn is_valid(project: &Project, page: &Sample) -> bool {
+    let mut trial = project.clone();
+    trial.confirm(|_| true);
+    let index = trial.add_sample(page.clone());
+    trial.findings_on(index).is_ok_and(|findings| findings.is_empty())
 }

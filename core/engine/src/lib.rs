@@ -20,6 +20,7 @@ mod text;
 mod trial;
 mod wrapper;
 
+pub use approval::Approval;
 pub use batch::{Batch, PageReport, Pages, Summary};
 pub use colours::field_colour;
 pub use crawl::{Journal, LinkLimits};

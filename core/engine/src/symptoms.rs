@@ -1,7 +1,7 @@
 //! What only the page itself can tell of a break, asked while the page is still at hand.
 
 use wrapsmith_fetch::Source;
-use wrapsmith_learn::{Symptom, onward_link};
+use wrapsmith_learn::{Examination, Profile, Symptom, onward_link};
 use wrapsmith_page::{Node, Page, Url};
 use wrapsmith_schema::Schema;
 use wrapsmith_script::{FollowId, Next, Outcome, Params, Problem, Program, Script, Visit};
@@ -31,28 +31,33 @@ impl Examiner {
 }
 
 impl Wrapper {
-    pub(crate) fn symptoms(
+    pub(crate) fn examine(
         &self,
         page: &Page,
         outcome: &Outcome,
         params: &Params,
         visit: &Visit,
-    ) -> Vec<Symptom> {
+    ) -> Examination {
         let follow = self.program.follow_of(visit);
         let Some(profile) = self.profile().and_then(|it| it.of_page(follow)) else {
-            return Vec::new();
+            return Examination::default();
         };
         let Some(view) = self.examiners.iter().find(|it| it.page.as_ref() == follow) else {
-            return profile.check(&self.schema, page, outcome);
+            return profile.examine(&self.schema, page, outcome);
         };
         let outcome =
             view.program.read(page, &self.script.view_params(params, &visit.carried), visit);
-        let mut symptoms = profile.check(&view.schema, page, &outcome);
+        let mut examination = profile.examine(&view.schema, page, &outcome);
         // A `key` is there to drop copies.
-        symptoms.retain(|it| {
+        examination.symptoms.retain(|it| {
             it.kind != wrapsmith_learn::SymptomKind::Repeated || !self.program.has_key()
         });
-        symptoms
+        examination
+    }
+
+    /// What speaks against any output of this wrapper, or of one that it calls.
+    pub(crate) fn doubts(&self) -> impl Iterator<Item = Symptom> {
+        self.members().filter_map(Self::profile).flat_map(Profile::doubts)
     }
 }
 

@@ -28,7 +28,7 @@ mod repair;
 mod vocabulary;
 
 pub use blocks::learn;
-pub use check::{Symptom, SymptomKind};
+pub use check::{Examination, Hint, Symptom, SymptomKind, Trend};
 pub use compare::{Change, ChangeKind, Comparison, compare};
 pub use examples::{LocateError, locate};
 pub use mark::{Mark, MarkKind, MarkedPage, Spot};

@@ -7,7 +7,7 @@ use wrapsmith_page::Page;
 use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::{Diagnostic, FollowId, Outcome, Params, Program, Script, View, Visit};
 
-use crate::check::{Health, Symptom};
+use crate::check::{Examination, Health, Symptom, SymptomKind};
 use crate::repair::Features;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,16 @@ pub struct Profile {
     /// That of the pages behind each `follow`. Every profile is taken with its page's [`View`] of the script.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     followed: Vec<(FollowId, Profile)>,
+    /// The fields that a repair left open, on any kind of page. The rest was taken from that attempt, so it cannot tell.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    unconfirmed: BTreeMap<FieldPath, Unconfirmed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Unconfirmed {
+    /// A rule that the author has changed since is the author's own.
+    rule: String,
+    reason: String,
 }
 
 impl Profile {
@@ -33,6 +43,7 @@ impl Profile {
         Ok(Self {
             format: Self::FORMAT,
             followed: Vec::new(),
+            unconfirmed: BTreeMap::new(),
             rules: rules_of(script),
             health: Health::of(script, schema, page, &outcome),
             features: Features::of(script, schema, page)?,
@@ -102,6 +113,7 @@ impl Profile {
 
     /// Forgets the fields that are [`outdated`](Self::outdated), or no longer in the script.
     pub fn narrow_to(&mut self, script: &Script) {
+        self.unconfirmed.retain(|field, it| it.rule == rule_of(script, field));
         self.followed.retain_mut(|(id, it)| {
             script.view_script(Some(id)).map(|view| it.narrow_to(&view)).is_ok()
         });
@@ -115,14 +127,53 @@ impl Profile {
 
     /// Every sign that the outcome of a page is not what the author approved. None for an honest "no results".
     pub fn check(&self, schema: &Schema, page: &Page, outcome: &Outcome) -> Vec<Symptom> {
-        self.health.check(schema, page, outcome)
+        self.examine(schema, page, outcome).symptoms
+    }
+
+    /// As [`Self::check`], with the hints that count only over many pages.
+    pub fn examine(&self, schema: &Schema, page: &Page, outcome: &Outcome) -> Examination {
+        self.health.examine(schema, page, outcome)
+    }
+
+    /// Notes that a repair left a field open.
+    pub fn doubt(&mut self, script: &Script, field: &FieldPath, reason: &str) {
+        let doubt = Unconfirmed { rule: rule_of(script, field), reason: reason.into() };
+        self.unconfirmed.insert(field.clone(), doubt);
+    }
+
+    /// Drops the doubts about the fields that the author has vouched for.
+    pub fn confirm(&mut self, is_vouched_for: impl Fn(&FieldPath) -> bool) {
+        self.unconfirmed.retain(|field, _| !is_vouched_for(field));
+    }
+
+    /// Takes over those doubts of an earlier profile whose rules still stand.
+    pub fn keep_doubts_of(&mut self, earlier: &Self, script: &Script) {
+        self.unconfirmed = earlier.unconfirmed.clone();
+        self.unconfirmed.retain(|field, it| it.rule == rule_of(script, field));
+    }
+
+    /// Why a repair left a field open, if it still is.
+    pub fn doubt_about(&self, field: &FieldPath) -> Option<&str> {
+        self.unconfirmed.get(field).map(|it| &*it.reason)
+    }
+
+    /// What speaks against any output, whatever the page.
+    pub fn doubts(&self) -> impl Iterator<Item = Symptom> {
+        self.unconfirmed.iter().map(|(field, Unconfirmed { reason, .. })| Symptom {
+            field: field.clone(),
+            kind: SymptomKind::Unconfirmed,
+            text: format!(
+                "the repair was unsure ({reason}); if the output is right, click a value in the wizard or run \
+                 `wrapsmith check --approve`"
+            ),
+        })
     }
 }
 
 fn rules_of(script: &Script) -> BTreeMap<FieldPath, String> {
-    let with_rule = |field| {
-        let rule = script.rule(&field).unwrap_or_default().replace("\r\n", "\n");
-        (field, rule)
-    };
-    script.fields().into_iter().map(with_rule).collect()
+    script.fields().into_iter().map(|field| (field.clone(), rule_of(script, &field))).collect()
+}
+
+fn rule_of(script: &Script, field: &FieldPath) -> String {
+    script.rule(field).unwrap_or_default().replace("\r\n", "\n")
 }

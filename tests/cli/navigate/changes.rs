@@ -76,3 +76,15 @@ fn a_renamed_link_to_follow_is_noticed_and_mended() {
         site.records([0])
     );
 }
+
+#[test]
+fn approving_a_list_approves_the_pages_behind_it() {
+    let site = HotelSite::default();
+    let (scratch, city) = (approved(&site), site.city(1));
+    scratch.wrapsmith("export guide -o guide.wrap").done();
+    site.redesign(|design| design.about = ("<p id='about'>Book now and save!</p><p>", "</p>"));
+    for wrapper in ["guide", "guide.wrap"] {
+        let run = format!("run {wrapper} {city} {}", site.city(0));
+        scratch.wrapsmith(&run).ends_with(3, "Book now and save!");
+    }
+}

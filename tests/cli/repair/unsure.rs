@@ -45,12 +45,31 @@ fn two_prices_without_labels_or_names_are_unsure() {
 }
 
 #[test]
+fn an_unsure_attempt_never_passes_until_the_author_confirms_it() {
+    let scratch =
+        changed_to(&Design { has_labels: false, ..Design::new(Shape::Cards, Classes::Generated) });
+    scratch.wrapsmith("repair old new.html -o tried").ends_with(3, "unsure");
+    scratch.wrapsmith("export tried -o tried.wrap").done();
+    for wrapper in ["tried", "tried.wrap"] {
+        run(&scratch, wrapper, "new.html").ends_with(3, "old_price: the repair was unsure");
+        scratch.wrapsmith(&format!("run {wrapper} new.html --repair")).ends_with(3, "unsure");
+        let again = format!("repair {wrapper} new.html -o {wrapper}-again");
+        scratch.wrapsmith(&again).ends_with(3, "look at old_price");
+        run(&scratch, &format!("{wrapper}-again"), "new.html").ends_with(3, "was unsure");
+
+        scratch.wrapsmith(&format!("check {wrapper} new.html --approve")).done();
+        run(&scratch, wrapper, "new.html").done();
+    }
+}
+
+#[test]
 fn a_login_wall_or_an_empty_file_is_no_redesign() {
     let scratch = changed_to(&Design::new(Shape::Cards, Classes::Plain));
     let wall = "<h1>Sign in</h1><form><p>Your name <input><p>Password <input type=password></form>";
-    for (at, page) in [wall, ""].into_iter().enumerate() {
+    for (at, (page, words)) in [(wall, "like a login wall"), ("", "unsure")].into_iter().enumerate()
+    {
         scratch.write("new.html", page);
-        scratch.wrapsmith(&format!("repair old new.html -o tried-{at}")).ends_with(3, "unsure");
+        scratch.wrapsmith(&format!("repair old new.html -o tried-{at}")).ends_with(3, words);
     }
 }
 

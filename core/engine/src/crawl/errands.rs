@@ -47,7 +47,7 @@ impl<'s> Scheduler<'s, '_, '_> {
         visited: Visited,
         mut callers: Callers,
     ) -> LocalBoxFuture<'s, Gathered> {
-        let Reading { mut outcome, symptoms, landing } = match visited {
+        let Reading { mut outcome, symptoms, landing, .. } = match visited {
             Ok(reading) => reading,
             Err(unread) => return std::future::ready(Gathered::unread(unread)).boxed_local(),
         };

@@ -9,6 +9,7 @@ mod journal;
 mod list;
 mod pool;
 mod tally;
+mod trends;
 mod visit;
 
 use std::{
@@ -31,6 +32,7 @@ pub use journal::Journal;
 use list::Pending;
 use pool::Pool;
 use tally::Tally;
+use trends::Trends;
 use visit::{Order, OrderKey, Reading, Unread, Visited, identity};
 use wrapsmith_fetch::{Fetcher, Source, Target};
 use wrapsmith_learn::Symptom;
@@ -96,6 +98,7 @@ struct Scheduler<'s, 'scope, 'env> {
     /// For each errand of the run's own wrapper.
     tally: RefCell<Vec<Tally>>,
     all_read: Cell<bool>,
+    trends: &'env Trends,
     /// By wrapper and errand.
     doubts: RefCell<BTreeMap<(usize, Option<usize>), Doubts>>,
 }
@@ -123,6 +126,7 @@ impl Crawl<'_> {
                 visit: Visit::default(),
             }
         };
+        let trends = Trends::default();
         thread::scope(|scope| {
             let (pool, recent) = (Pool::new(scope, per_host), RefCell::default());
             let scheduler = Scheduler {
@@ -136,6 +140,7 @@ impl Crawl<'_> {
                 recent: &recent,
                 tally: RefCell::new(vec![Tally::default(); errands.len()]),
                 all_read: Cell::new(true),
+                trends: &trends,
                 doubts: RefCell::default(),
             };
             let lists = starts.iter().enumerate().map(|(index, source)| {
@@ -149,6 +154,7 @@ impl Crawl<'_> {
             let problems =
                 tallies.filter_map(|(it, errand)| it.problem(errand, scheduler.all_read.get()));
             let symptoms = scheduler.doubts.take().into_values().flat_map(Doubts::common);
+            let symptoms = symptoms.chain(trends.take_symptoms()).chain(self.wrapper.doubts());
             Ok(problems.map(Finding::Problem).chain(symptoms.map(Finding::Symptom)).collect())
         })
     }
@@ -185,9 +191,10 @@ impl<'s, 'env> Scheduler<'s, '_, 'env> {
         order: Order,
         prepare: impl Fn(Gathered) -> T + Copy + Send + 'env,
     ) -> LocalBoxStream<'s, Delivery<T>> {
-        let (crawl, start) = (self.crawl, order.target.source().clone());
+        let (crawl, trends, start) = (self.crawl, self.trends, order.target.source().clone());
         if !crawl.wrapper.navigates() {
-            let prepared = self.pool.spawn(&start, move || prepare(crawl.visit(order).into()));
+            let prepared =
+                self.pool.spawn(&start, move || prepare(crawl.visit(order, trends).into()));
             return prepared.map(|page| Delivery::Page(start, page)).into_stream().boxed_local();
         }
         let deliver = move |source, page: Gathered| {
@@ -217,8 +224,8 @@ impl<'s, 'env> Scheduler<'s, '_, 'env> {
     }
 
     fn start_reading(&self, order: &Order) -> LocalBoxFuture<'env, Visited> {
-        let (crawl, own) = (self.crawl, order.clone());
-        self.pool.spawn(order.target.source(), move || crawl.visit(own)).boxed_local()
+        let (crawl, trends, own) = (self.crawl, self.trends, order.clone());
+        self.pool.spawn(order.target.source(), move || crawl.visit(own, trends)).boxed_local()
     }
 
     fn ask(&self, order: Order) -> Pending<'s> {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use wrapsmith_fetch::{FetchError, Landing, Source, Target, without_secrets};
-use wrapsmith_learn::Symptom;
+use wrapsmith_learn::{Examination, Hint, Symptom};
 use wrapsmith_page::{Page, PageError};
 use wrapsmith_script::{Outcome, Params, Visit};
 
-use super::Crawl;
+use super::{Crawl, trends::Trends};
 use crate::{Error, Wrapper, symptoms::lost_next};
 
 /// A page to read, and with which part of which wrapper.
@@ -26,6 +26,7 @@ pub(super) struct Order {
 pub(super) struct Reading {
     pub outcome: Outcome,
     pub symptoms: Vec<Symptom>,
+    pub hints: Option<Vec<Hint>>,
     pub landing: Landing,
 }
 
@@ -86,8 +87,15 @@ impl From<Unread> for Error {
 }
 
 impl Crawl<'_> {
+    pub(super) fn visit(&self, order: Order, trends: &Trends) -> Visited {
+        let kind = (order.wrapper, order.visit.errand);
+        let mut reading = self.recall_or_read(order)?;
+        trends.add(kind, reading.hints.take());
+        Ok(reading)
+    }
+
     /// Takes the reading from the journal if the interrupted run got that far. Files are read anew.
-    pub(super) fn visit(&self, order: Order) -> Visited {
+    fn recall_or_read(&self, order: Order) -> Visited {
         let is_on_the_web = matches!(order.target.source(), Source::Address(_));
         let Some(journal) = self.journal.filter(|_| is_on_the_web) else { return self.read(order) };
         let key = order.key();
@@ -108,7 +116,7 @@ impl Crawl<'_> {
             .map_err(|cause| Unread::Parse(name(), cause))?;
         let wrapper = self.wrapper.member(wrapper);
         let mut outcome = wrapper.program.read(&page, &params, &visit);
-        let symptoms = wrapper.symptoms(&page, &outcome, &params, &visit);
+        let Examination { symptoms, hints } = wrapper.examine(&page, &outcome, &params, &visit);
         let Wrapper { script, program, .. } = wrapper;
         outcome.problems.extend(lost_next(
             script,
@@ -119,6 +127,6 @@ impl Crawl<'_> {
             &visit,
         ));
         outcome.taken = Vec::new();
-        Ok(Reading { outcome, symptoms, landing: document.landing })
+        Ok(Reading { outcome, symptoms, hints, landing: document.landing })
     }
 }

@@ -65,7 +65,7 @@ impl Project {
         )?;
         let (params, visit) = (Params::new(), Visit::default());
         let mut outcome = wrapper.program.read(page, &params, &visit);
-        let symptoms = wrapper.symptoms(page, &outcome, &params, &visit);
+        let symptoms = wrapper.examine(page, &outcome, &params, &visit).symptoms;
         wrapper.program.finish(&mut outcome);
         let checker = Checker::new(&wrapper.schema, &wrapper.program, &params);
         Ok(checker.with_profile(wrapper.profile().is_some()).judge(outcome, symptoms))

@@ -2,6 +2,7 @@
 
 mod disk;
 mod examples;
+mod followed;
 mod learning;
 mod links;
 mod navigation;
@@ -150,6 +151,7 @@ impl Project {
     /// Adds a mark in place of those that it contradicts: the field's marks on the same spot, or its earlier label.
     /// A field is read on one kind of page, so its marks on other kinds go too.
     pub fn add_mark(&mut self, sample: usize, mark: Mark) {
+        self.confirm(|field| mark.field.starts_with(field));
         let page = self.samples[sample].followed.clone();
         for Sample { marks, followed, .. } in &mut self.samples {
             marks.retain(|old| {

@@ -49,6 +49,7 @@ impl Project {
                 .findings
                 .retain(|it| is_read_here(it.field()) || matches!(it, crate::Finding::Problem(_)));
         }
+        extraction.findings.extend(self.doubts().into_iter().map(crate::Finding::Symptom));
         Ok(Preview { extraction, trace })
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use wrapsmith_learn::Profile;
+use wrapsmith_learn::{Profile, Symptom};
+use wrapsmith_page::Page;
+use wrapsmith_schema::FieldPath;
 use wrapsmith_script::{Diagnostic, FollowId, View};
 
 use super::{Project, Sample};
@@ -16,48 +18,99 @@ impl Project {
     }
 
     fn taken_profile(&self) -> Result<Option<Profile>, Diagnostic> {
-        let taken = |follow: Option<&FollowId>, script, schema| {
+        let taken = |follow: Option<&FollowId>| {
             let vouched =
                 self.samples.iter().filter(|it| it.is_vouched_for() && it.followed() == follow);
             let pages: Vec<_> = vouched.map(|sample| &*sample.page).collect();
             let stored = self.stored_profile.as_deref().filter(|_| pages.is_empty());
-            Profile::approving(
-                stored.and_then(|it| it.of_page(follow)).cloned(),
-                &script,
-                &schema,
-                &pages,
-            )
+            self.taken_on(follow, stored.and_then(|it| it.of_page(follow)).cloned(), &pages)
         };
-        let Some(mut profile) = taken(None, self.script.clone(), self.schema.clone())? else {
+        let Some(mut profile) = taken(None)? else {
             return Ok(None);
         };
         for follow in self.script.follows() {
-            let View { script, schema } = self.script.view(&self.schema, Some(&follow), &[])?;
-            if let Some(followed) = taken(Some(&follow), script, schema)? {
+            if let Some(followed) = taken(Some(&follow))? {
                 profile.set_followed(follow, followed);
             }
         }
+        if let Some(stored) = &self.stored_profile {
+            profile.keep_doubts_of(stored, &self.script);
+        }
         Ok(Some(profile))
+    }
+
+    /// Drops what a repair doubted of these fields.
+    pub(crate) fn confirm(&mut self, is_vouched_for: impl Fn(&FieldPath) -> bool) {
+        let is_concerned = |it: &&mut Arc<Profile>| it.doubts().any(|it| is_vouched_for(&it.field));
+        if let Some(stored) = self.stored_profile.as_mut().filter(is_concerned) {
+            Arc::make_mut(stored).confirm(is_vouched_for);
+        }
+    }
+
+    /// The fields that a repair left open, and that the author has neither confirmed nor changed.
+    pub(super) fn doubts(&self) -> Vec<Symptom> {
+        let stored = self.stored_profile.iter().filter(|it| it.doubts().next().is_some());
+        let mut current = stored.map(|it| Profile::clone(it)).next();
+        current.iter_mut().for_each(|it| it.narrow_to(&self.script));
+        current.iter().flat_map(Profile::doubts).collect()
     }
 
     /// Says that the output for a sample is right, so that the profile learns from it.
     pub fn approve(&mut self, sample: usize) {
         self.samples[sample].is_approved = true;
+        let (script, page) = (self.script.clone(), self.samples[sample].followed.clone());
+        self.confirm(|field| script.page_of(field) == page);
     }
 
     /// Adds approved pages as samples, unless that would displace a profile whose own pages are not at hand.
     pub fn add_approved(&mut self, samples: Vec<Sample>) -> Result<(), Diagnostic> {
-        if self.stored_profile.is_some() && !self.samples.iter().any(Sample::is_vouched_for) {
-            let pages: Vec<_> = samples.iter().map(|sample| &*sample.page).collect();
-            let profile = Profile::approving(self.profile(), &self.script, &self.schema, &pages)?;
-            self.stored_profile = profile.map(Arc::new);
-            return Ok(());
-        }
-        for sample in samples {
-            // Its address is not to become the script's `start`.
-            let index = self.add_sample(Sample { requested: None, ..sample });
-            self.approve(index);
+        for kind in self.script.pages() {
+            let is_of_kind = |it: &&Sample| it.followed == kind;
+            let added: Vec<_> = samples.iter().filter(is_of_kind).collect();
+            let is_at_hand = self.samples.iter().filter(is_of_kind).any(Sample::is_vouched_for);
+            let is_stored =
+                self.stored_profile.iter().any(|it| it.of_page(kind.as_ref()).is_some());
+            if is_stored && !is_at_hand && !added.is_empty() {
+                self.extend_stored(kind, &added)?;
+                continue;
+            }
+            for sample in added {
+                // Its address is not to become the script's `start`.
+                let index = self.add_sample(Sample { requested: None, ..sample.clone() });
+                self.approve(index);
+            }
         }
         Ok(())
+    }
+
+    fn extend_stored(
+        &mut self,
+        kind: Option<FollowId>,
+        added: &[&Sample],
+    ) -> Result<(), Diagnostic> {
+        let Some(mut whole) = self.stored_profile.as_deref().cloned() else { return Ok(()) };
+        let pages: Vec<_> = added.iter().map(|sample| &*sample.page).collect();
+        let earlier = whole.of_page(kind.as_ref()).cloned();
+        match (self.taken_on(kind.as_ref(), earlier, &pages)?, &kind) {
+            (Some(part), Some(follow)) => whole.set_followed(follow.clone(), part),
+            (Some(part), None) => whole = part,
+            (None, _) => {}
+        }
+        whole.confirm(|field| self.script.page_of(field) == kind);
+        self.stored_profile = Some(whole.into());
+        Ok(())
+    }
+
+    fn taken_on(
+        &self,
+        kind: Option<&FollowId>,
+        earlier: Option<Profile>,
+        pages: &[&Page],
+    ) -> Result<Option<Profile>, Diagnostic> {
+        if kind.is_none() {
+            return Profile::approving(earlier, &self.script, &self.schema, pages);
+        }
+        let View { script, schema } = self.script.view(&self.schema, kind, &[])?;
+        Profile::approving(earlier, &script, &schema, pages)
     }
 }

@@ -2,7 +2,7 @@
 
 use wrapsmith_page::Node;
 
-use super::{Case, Symptom, SymptomKind, reading::overlap, stated, values::ENOUGH, wording};
+use super::{Case, Symptom, SymptomKind, namesake, stated, values::ENOUGH, wording};
 use crate::{lesson::spread, outcome::quoted};
 
 /// How many of the records without the field are searched for it.
@@ -20,7 +20,10 @@ pub(super) fn check(case: Case) -> Option<Symptom> {
     }
     let lacking = reading.lacking(column);
     let reason = clue_remains(case, &lacking).or_else(|| match holders {
-        1 => is_stated(case).or_else(|| slot_is_filled(case)).or_else(|| is_unlike_the_site(case)),
+        1 => is_stated(case)
+            .or_else(|| slot_is_filled(case))
+            .or_else(|| namesake::newcomer(case))
+            .or_else(|| is_unlike_the_site(case)),
         _ => text_remains(case, &lacking, expected).or_else(|| is_unlikely(case)),
     })?;
     let count =
@@ -68,11 +71,7 @@ fn is_stated(case: Case) -> Option<String> {
 
 fn slot_is_filled<'p>(Case { reading, portrait, .. }: Case<'_, 'p>) -> Option<String> {
     let look = portrait.look.as_ref()?;
-    let is_taken = |element: &Node<'p>| {
-        let values =
-            reading.columns.iter().flat_map(|it| &it.items).filter(|it| !it.text.is_empty());
-        values.filter_map(|it| it.region).any(|it| overlap(it, element.region()))
-    };
+    let is_taken = |element: &Node<'p>| reading.takes(element.region());
     let found =
         portrait.slots.iter().filter_map(|slot| slot.find(reading.page)).filter(|it| !is_taken(it));
     let text = found

@@ -9,6 +9,7 @@ mod frame;
 mod gone;
 mod lost;
 mod misread;
+mod namesake;
 mod portrait;
 mod reading;
 mod slot;
@@ -16,6 +17,7 @@ mod stated;
 mod symptom;
 #[cfg(test)]
 mod tests;
+mod trend;
 mod values;
 mod wording;
 
@@ -30,6 +32,15 @@ use frame::Frame;
 use portrait::Portrait;
 use reading::Reading;
 pub use symptom::{Symptom, SymptomKind};
+pub use trend::{Hint, Trend};
+
+/// What checking makes of one page.
+#[derive(Clone, Debug, Default)]
+pub struct Examination {
+    pub symptoms: Vec<Symptom>,
+    /// For a [`Trend`]; `None` unless the page is of a kind with one record, and has that.
+    pub hints: Option<Vec<Hint>>,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Health {
@@ -66,7 +77,8 @@ impl Health {
     pub fn of(script: &Script, schema: &Schema, page: &Page, outcome: &Outcome) -> Self {
         let mut fields = script.fields();
         fields.sort();
-        let reading = Reading::of(page, outcome, fields.iter().map(|field| (field, true)), false);
+        let reading =
+            Reading::of(schema, page, outcome, fields.iter().map(|field| (field, true)), false);
         let portraits = reading.columns.iter().filter_map(|column| {
             let field = schema.field(column.field)?;
             (field.is_block() || script.reads_page(column.field))
@@ -89,6 +101,7 @@ impl Health {
     pub fn tolerate(&mut self, schema: &Schema, page: &Page, outcome: &Outcome) {
         let fields: Vec<_> = self.fields.keys().cloned().collect();
         let reading = Reading::of(
+            schema,
             page,
             outcome,
             fields.iter().map(|field| (field, true)),
@@ -100,7 +113,7 @@ impl Health {
         // Each symptom may hide another.
         let mut has_changed = has_records(schema, outcome);
         while std::mem::take(&mut has_changed) {
-            for Symptom { field, kind, .. } in self.check(schema, page, outcome) {
+            for Symptom { field, kind, .. } in self.examine(schema, page, outcome).symptoms {
                 has_changed |= self.fields.entry(field).or_default().tolerated.insert(kind);
             }
         }
@@ -110,13 +123,17 @@ impl Health {
         self.fields.retain(|field, _| holds(field));
     }
 
-    pub fn check(&self, schema: &Schema, page: &Page, outcome: &Outcome) -> Vec<Symptom> {
+    pub fn examine(&self, schema: &Schema, page: &Page, outcome: &Outcome) -> Examination {
         let (record, has_records) = (schema.record(), has_records(schema, outcome));
-        let mut symptoms = Vec::new();
+        let (mut symptoms, mut hints) = (Vec::new(), None);
         if has_records {
             let fields = self.fields.iter().map(|(field, it)| (field, !it.is_located));
-            let reading = Reading::of(page, outcome, fields, self.frame.is_list());
-            symptoms.extend(self.cases(&reading).flat_map(examine));
+            let reading = Reading::of(schema, page, outcome, fields, self.frame.is_list());
+            symptoms.extend(self.cases(&reading).flat_map(symptom_of));
+            let is_unremarked =
+                |case: &Case| symptoms.iter().all(|it| it.field != *case.column.field);
+            let cases = self.cases(&reading).filter(is_unremarked);
+            hints = (!reading.is_list).then(|| cases.filter_map(trend::hint).collect());
         } else {
             let text = self.frame.doubt_about_empty(page);
             let kind = SymptomKind::NothingFound;
@@ -126,8 +143,10 @@ impl Health {
         let tolerated = self.fields.get(&record).map(|portrait| &portrait.tolerated);
         match wall.filter(|(kind, _)| !has_records || tolerated.is_none_or(|it| !it.contains(kind)))
         {
-            Some((kind, text)) => vec![Symptom { field: record, kind, text }],
-            None => symptoms,
+            Some((kind, text)) => {
+                Examination { symptoms: vec![Symptom { field: record, kind, text }], hints: None }
+            }
+            None => Examination { symptoms, hints },
         }
     }
 
@@ -144,7 +163,7 @@ fn has_records(schema: &Schema, outcome: &Outcome) -> bool {
 }
 
 /// At most one symptom for a field, the most telling.
-fn examine(case: Case) -> Option<Symptom> {
+fn symptom_of(case: Case) -> Option<Symptom> {
     let checks = [misread::by_clue, gone::check, misread::by_values, lost::check, misread::twice];
     let mut symptoms = checks.into_iter().filter_map(|check| check(case));
     symptoms.find(|symptom| !case.portrait.tolerated.contains(&symptom.kind))

@@ -8,7 +8,7 @@ use wrapsmith_schema::{Field, FieldPath};
 use super::{
     SymptomKind,
     clue::Clue,
-    lost,
+    lost, namesake,
     reading::{Column, Reading, element_of},
     slot::Slot,
     stated,
@@ -39,6 +39,9 @@ pub(super) struct Portrait {
     pub clues: Vec<Clue>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub slots: Vec<Slot>,
+    /// The names in the markup that speak of the field; `None` where they tell nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namesakes: Option<BTreeSet<String>>,
     /// The property that gives the same value in the page's JSON-LD or microdata.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub property: Option<String>,
@@ -89,6 +92,7 @@ impl Portrait {
                 .region
                 .filter(|region| holders.len() == 1 && !field.repeats() && region.has_text());
             portrait.slots = only.map(element_of).map(Slot::all_of).unwrap_or_default();
+            portrait.namesakes = only.and_then(|_| namesake::known(reading, column));
             portrait.below = greater_fields(reading, column);
         }
         portrait
@@ -110,6 +114,9 @@ impl Portrait {
         self.clues.extend(new);
         self.slots.retain(|slot| !other.slots.contains(slot));
         self.slots.extend(other.slots);
+        if let Some(theirs) = other.namesakes {
+            self.namesakes.get_or_insert_default().extend(theirs);
+        }
         self.property = self.property.take().or(other.property);
         self.below.extend(other.below);
         self.left_out.extend(other.left_out);

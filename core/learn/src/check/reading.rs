@@ -1,10 +1,11 @@
 //! A page's output, field by field, with the place of each value.
 
 use wrapsmith_page::{Node, Page, Region};
-use wrapsmith_schema::{Element, FieldPath};
+use wrapsmith_schema::{Element, FieldPath, Schema};
 use wrapsmith_script::Outcome;
 
 pub(super) struct Reading<'p> {
+    pub schema: &'p Schema,
     pub page: &'p Page,
     pub columns: Vec<Column<'p>>,
     /// Such pages hold several records, even if this one does not.
@@ -34,6 +35,7 @@ pub(super) struct Item<'p> {
 impl<'p> Reading<'p> {
     /// `fields` are sorted. Each says whether values without a place count: where most have one, the rest are defaults.
     pub fn of(
+        schema: &'p Schema,
         page: &'p Page,
         outcome: &'p Outcome,
         fields: impl Iterator<Item = (&'p FieldPath, bool)>,
@@ -53,7 +55,7 @@ impl<'p> Reading<'p> {
             items.retain(|item| keeps_placeless || item.region.is_some());
             columns.push(Column { field, parent, items });
         }
-        Self { page, columns, is_list, has_refused: outcome.refused > 0 }
+        Self { schema, page, columns, is_list, has_refused: outcome.refused > 0 }
     }
 
     pub fn column(&self, field: &FieldPath) -> Option<&Column<'p>> {
@@ -80,6 +82,12 @@ impl<'p> Reading<'p> {
         (0..self.holders(column).len())
             .filter(|holder| column.in_holder(*holder).is_empty())
             .collect()
+    }
+
+    /// Whether a value lies in a region, or around it.
+    pub fn takes(&self, region: Region<'p>) -> bool {
+        let values = self.columns.iter().flat_map(|it| &it.items).filter(|it| !it.text.is_empty());
+        values.filter_map(|it| it.region).any(|it| overlap(it, region))
     }
 
     /// How many pieces of text in a holder are no part of a value.

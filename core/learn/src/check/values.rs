@@ -73,6 +73,11 @@ impl Values {
         odd
     }
 
+    /// Whether so many values were all different, on whichever pages they stood.
+    pub fn all_differ(&self, values: usize) -> bool {
+        self.examples.len() >= values.min(MOST_EXAMPLES)
+    }
+
     pub fn has(&self, text: &str) -> bool {
         self.examples.iter().any(|example| example == text)
     }

@@ -1,7 +1,7 @@
 //! The pages behind a wrapper's `follow`s may have changed along with those that link to them.
 
 use wrapsmith_fetch::Fetcher;
-use wrapsmith_script::{ErrandKind, FollowId, Params, Program, View, Visit};
+use wrapsmith_script::{FollowId, Params, Program, View, Visit};
 
 use super::Repair;
 use crate::{Error, Sample};
@@ -16,14 +16,9 @@ impl Repair {
         let (mut reached, mut unread) = (self.pages.clone(), Vec::new());
         for follow in self.before.script.follows() {
             let mut fetched = Vec::new();
-            for (from, link) in self.links(&reached, &follow).into_iter().take(TRIED) {
-                let Some(source) = &from.source else { continue };
-                match from.linked_by(fetcher, source, &link) {
-                    Ok(page) => fetched.push(Sample {
-                        followed: Some(follow.clone()),
-                        requested: None,
-                        ..page
-                    }),
+            for page in self.after.pages_behind(&reached, &follow, fetcher, TRIED) {
+                match page {
+                    Ok(page) => fetched.push(page),
                     Err(error) => unread.push(error),
                 }
             }
@@ -35,22 +30,6 @@ impl Repair {
             reached.append(&mut fetched);
         }
         Ok(unread)
-    }
-
-    fn links<'s>(&self, pages: &'s [Sample], follow: &FollowId) -> Vec<(&'s Sample, String)> {
-        let Ok(program) = Program::compile(&self.after.script, &self.after.schema) else {
-            return Vec::new();
-        };
-        let is_own = |errand: usize| matches!(&program.errands()[errand].kind, ErrandKind::Follow(id) if id == follow);
-        let links_on = |sample: &'s Sample| {
-            let visit = Visit {
-                errand: sample.followed().and_then(|id| program.errand_of(id)),
-                ..Visit::default()
-            };
-            let requests = program.read(&sample.page, &Params::new(), &visit).requests.into_iter();
-            requests.filter(|it| is_own(it.errand)).filter_map(move |it| Some((sample, it.link?)))
-        };
-        pages.iter().flat_map(links_on).collect()
     }
 
     /// Whether the old rules still give output that is valid and like the profile.

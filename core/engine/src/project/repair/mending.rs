@@ -42,6 +42,15 @@ pub(super) fn mend(
         add(&mut whole, part, &own);
         mend_next(&mut whole, kind, pages, old_rules)?;
     }
+    // The profile of an earlier attempt vouches for that attempt, which proves nothing.
+    for field in &mut whole.fields {
+        let is_corrected = pages.iter().flat_map(Sample::marks).any(|it| it.field == field.field);
+        if let Some(reason) = profile.doubt_about(&field.field).filter(|_| !is_corrected)
+            && field.state != FieldState::Gone
+        {
+            (field.state, field.reason) = (FieldState::Unsure, reason.into());
+        }
+    }
     Ok(whole)
 }
 

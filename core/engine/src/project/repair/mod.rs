@@ -55,7 +55,7 @@ impl Project {
     }
 
     /// Those that are only for want of a parameter are left out.
-    fn findings_on(&self, sample: usize) -> Result<Vec<Finding>, Diagnostic> {
+    pub(crate) fn findings_on(&self, sample: usize) -> Result<Vec<Finding>, Diagnostic> {
         let mut findings = self.preview(sample)?.extraction.findings;
         if Program::compile(&self.script, &self.schema)?.check_params(&Params::new()).is_err() {
             findings.retain(|it| {
@@ -154,6 +154,14 @@ impl Repair {
         self.fields().iter().filter(is_open).filter(|it| !self.accepted.contains(&it.field))
     }
 
+    /// The sign that a new page is a login wall or an error page, and so nothing to repair by.
+    pub fn wall(&self) -> Option<Finding> {
+        let first_pages = self.pages.iter().filter(|it| it.followed().is_none());
+        let mut findings =
+            first_pages.flat_map(|it| self.before.check(&it.page)).flat_map(|it| it.findings);
+        findings.find(|it| matches!(it, Finding::Symptom(symptom) if symptom.kind.is_wall()))
+    }
+
     /// Whether the mended wrapper can be used without a look at it.
     pub fn is_sure(&self) -> bool {
         self.open_fields().next().is_none() && self.findings.iter().all(Vec::is_empty)
@@ -190,6 +198,7 @@ impl Repair {
             stored_profile: Some(self.profile.clone()),
             ..self.before.clone()
         };
+        after.confirm(|_| true);
         after.learned.retain(|field, _| after.script.rule(field) == self.before.script.rule(field));
         let is_in_script =
             |(field, body): &(FieldPath, String)| after.script.rule(field) == Some(body);
@@ -208,7 +217,9 @@ impl Repair {
         let findings = |page| after.findings_on(page);
         let findings: Result<_, _> = (0..self.pages.len()).map(findings).collect();
         self.findings = findings.map_err(RepairError::from)?;
-        self.after = after;
+        let mut stored = after.stored_profile.as_deref().unwrap_or(&self.profile).clone();
+        self.open_fields().for_each(|it| stored.doubt(&after.script, &it.field, &it.reason));
+        self.after = Project { stored_profile: Some(stored.into()), ..after };
         Ok(self)
     }
 

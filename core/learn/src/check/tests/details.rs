@@ -49,6 +49,40 @@ fn a_renamed_value_in_its_old_place_gives_a_field_away() {
 }
 
 #[test]
+fn a_value_that_is_renamed_and_moved_is_found_by_its_new_name() {
+    let moved =
+        |markup: &str| set(&NEW).replace(MAKER, "").replace("</dl>", &format!("</dl>{markup}"));
+    let renamed = moved("<b class=item-maker>Bo Thrower</b>");
+    shop().says(&renamed, Gone, "maker: not found; new markup named item-maker holds “Bo Thrower”");
+    shop().is_quiet(&moved("<b class=item-maker>n/a</b><b class=offer>Half price</b>"));
+
+    let advert = "<b class=featured-maker>Cy Glazer</b>";
+    let approved = set(&OLD).replace("</dl>", &format!("</dl>{advert}"));
+    Checked::new("title, maker?, weight?, part*", RULES, &[&approved]).is_quiet(&moved(advert));
+}
+
+#[test]
+fn many_pages_tell_what_one_cannot() {
+    let page = |at: usize, code: &str| site(&format!("<h1>{}</h1><i>{code}</i>", OLD[at % 6]));
+    let rules = "{\n title = //h1\n code = //i\n}";
+    let approved = [page(0, "AB-1234"), page(1, "CD-5678"), page(2, "EF-9012")];
+    let shop = Checked::new("title, code?", rules, &approved.each_ref().map(String::as_str));
+    let trend = |count, page: &dyn Fn(usize) -> String| shop.trend((0..count).map(page));
+
+    assert_eq!(trend(30, &|at| page(at, if at % 3 == 0 { "GH-3456" } else { "" })), "");
+    assert_eq!(trend(7, &|at| page(at, "")), "");
+    assert_eq!(
+        trend(8, &|at| page(at, "")),
+        "code: none of 8 pages has it, and 3 of 3 approved had"
+    );
+    assert!(
+        trend(9, &|at| page(at, "Ask our friendly staff about it"))
+            .starts_with("code: 9 of 9 pages")
+    );
+    assert!(trend(8, &|_| page(3, "GH-3456")).starts_with("title: is “Egg cup” on all 8 pages"));
+}
+
+#[test]
 fn items_under_a_new_class_are_lost() {
     let page = |parts, class| {
         site(&format!(

@@ -8,7 +8,7 @@ use wrapsmith_page::Page;
 use wrapsmith_schema::Schema;
 use wrapsmith_script::{Params, Program, Script};
 
-use super::{Symptom, SymptomKind};
+use super::{Examination, Symptom, SymptomKind, Trend};
 use crate::Profile;
 
 struct Checked {
@@ -33,11 +33,26 @@ impl Checked {
         checked
     }
 
-    fn symptoms(&self, html: &str) -> Vec<Symptom> {
+    fn examine(&self, html: &str) -> Examination {
         let page = Page::from_html(html).unwrap();
         let outcome =
             Program::compile(&self.script, &self.schema).unwrap().run(&page, &Params::new());
-        self.profile.check(&self.schema, &page, &outcome)
+        self.profile.examine(&self.schema, &page, &outcome)
+    }
+
+    fn symptoms(&self, html: &str) -> Vec<Symptom> {
+        self.examine(html).symptoms
+    }
+
+    /// What pages say together, each of which passes alone.
+    #[track_caller]
+    fn trend(&self, pages: impl Iterator<Item = String>) -> String {
+        let mut trend = Trend::default();
+        for html in pages {
+            self.is_quiet(&html);
+            trend.add(self.examine(&html).hints.unwrap());
+        }
+        trend.symptoms().map(|it| it.to_string()).collect()
     }
 
     #[track_caller]
