@@ -12,6 +12,7 @@ mod run;
 mod run_output;
 mod samples;
 mod tables;
+mod trace;
 #[cfg(unix)]
 mod wizard;
 

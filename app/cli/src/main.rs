@@ -12,6 +12,7 @@ mod path;
 mod repair;
 mod run;
 mod terminal;
+mod trace;
 mod values;
 mod wizard;
 
@@ -51,6 +52,8 @@ enum Command {
     Check(Box<check::Check>),
     /// Mend a wrapper whose site has changed
     Repair(Box<repair::Repair>),
+    /// Show each step that a wrapper takes on a page, and why a field is empty
+    Trace(Box<trace::Trace>),
     /// Try an XPath, a CSS selector or a dotted path on a page, and print it as a rule
     Path(path::Path),
     /// Show what changed between the old page and a new one
@@ -75,6 +78,7 @@ fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Check(check) => check.execute(),
         Command::Repair(repair) => repair.execute(),
+        Command::Trace(trace) => trace.execute(),
         Command::Path(path) => path.execute(),
         Command::Diff(diff) => diff.execute(),
         Command::Export(export) => export.execute(),

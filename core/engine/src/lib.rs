@@ -3,11 +3,13 @@
 //! A [`Project`] is a wrapper in the making, with the pages that it is taught on. A [`Wrapper`] is only what it takes
 //! to run one, and a [`Batch`] runs it over any number of pages.
 
+mod alternatives;
 mod approval;
 mod batch;
 mod calls;
 mod colours;
 mod crawl;
+mod debugging;
 mod diff;
 mod draft;
 mod error;
@@ -20,6 +22,7 @@ mod text;
 mod trial;
 mod wrapper;
 
+pub use alternatives::Alternative;
 pub use approval::Approval;
 pub use batch::{Batch, PageReport, Pages, Summary};
 pub use colours::field_colour;

@@ -31,6 +31,7 @@ pub use blocks::learn;
 pub use check::{Examination, Hint, Symptom, SymptomKind, Trend};
 pub use compare::{Change, ChangeKind, Comparison, compare};
 pub use examples::{LocateError, locate};
+pub use fields::alternatives;
 pub use mark::{Mark, MarkKind, MarkedPage, Spot};
 pub use outcome::{Confidence, LearnError, Learned, LearnedRule, Question};
 pub use pager::{link_around, next_rule, onward_link};

@@ -5,6 +5,8 @@
 //! Other pages that the output needs come back as [`Request`]s, whose replies the program merges.
 //! [`XPath`] and [`RuleBody`] are parts of that same evaluator, for trying one path or one rule.
 
+mod completion;
+mod debug;
 mod diagnostic;
 mod formula;
 mod notation;
@@ -15,6 +17,8 @@ mod syntax;
 mod trace;
 mod xpath;
 
+pub use completion::{Choice, Completions, complete};
+pub use debug::{Breaks, Cause, Debugger, Diagnosis, Fix, Move, Nearest, start_tag};
 pub use diagnostic::{Diagnostic, Span, with_line_feeds};
 pub use formula::{Context, Formula, Guard, Reading, time_in, words_in};
 pub use notation::Notation;

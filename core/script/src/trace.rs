@@ -59,8 +59,24 @@ pub enum Event {
         region: Option<RegionId>,
         part: Option<Range<usize>>,
     },
-    /// The rule gave no value.
+    /// The rule gave no value, or the block's path no node.
     Nothing,
+}
+
+impl TraceStep {
+    /// Whether it gives a value or an element, or the lack of one, and is no step on the way there.
+    pub fn is_result(&self) -> bool {
+        matches!(self.event, Event::Enter { .. } | Event::Value { .. } | Event::Nothing)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self.event, Event::Nothing | Event::Enter { kept: false, .. })
+    }
+
+    /// How deep it lies: the root is at 1, and the steps to a result lie one deeper than that.
+    pub fn depth(&self) -> usize {
+        self.field.steps().count() + usize::from(!self.is_result())
+    }
 }
 
 impl Trace {

@@ -71,8 +71,15 @@ impl Sample {
 
     /// The page as a sample would have it, without the wait for its stylesheets and pictures.
     pub fn page_alone(source: &Source, base: Option<&Url>) -> Result<Page, Error> {
-        read(&Fetcher::browsing(), &Target::named(source.clone(), base), base)
-            .map(|(.., page)| page)
+        Self::page_with(&Fetcher::browsing(), source, base)
+    }
+
+    pub fn page_with(
+        fetcher: &Fetcher,
+        source: &Source,
+        base: Option<&Url>,
+    ) -> Result<Page, Error> {
+        read(fetcher, &Target::named(source.clone(), base), base).map(|(.., page)| page)
     }
 
     /// Unique within a project, and the stem of the sample's files there.

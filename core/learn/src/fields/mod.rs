@@ -1,5 +1,6 @@
 //! Learns the rule for one field.
 
+mod alternatives;
 mod annotation;
 mod doubt;
 mod evidence;
@@ -19,6 +20,7 @@ use crate::MarkKind;
 use crate::lesson::{Lesson, Placed, Scope, spread, values_in};
 use crate::looks::Looks;
 use crate::outcome::Verdict;
+pub use alternatives::alternatives;
 use ranking::Ranked;
 use test::Test;
 

@@ -164,6 +164,9 @@ impl Run<'_> {
             return;
         };
         trace::record_path(records, focus, plan.repeats, self.notes);
+        if self.notes.is_tracing() && !focus.boolean(records) {
+            self.notes.record(&plan.span, || Event::Nothing);
+        }
         self.take_notes(plan);
         if plan.repeats {
             let regions = focus.nodes(records);

@@ -23,7 +23,7 @@ pub(crate) enum Origin {
 }
 
 impl<'p> Found<'p> {
-    pub(super) fn on_page(region: Region<'p>) -> Self {
+    pub(crate) fn on_page(region: Region<'p>) -> Self {
         Self { text: region.value(), region: Some(region), span: None, origin: Origin::Verbatim }
     }
 

@@ -1,3 +1,5 @@
+mod completion;
+mod debugger;
 mod diagnostics;
 mod edits;
 mod filters;
