@@ -4,6 +4,7 @@ mod bad_input;
 mod check;
 mod export;
 mod fetching;
+mod json;
 mod learn;
 mod navigate;
 mod reading;

@@ -78,8 +78,10 @@ pub(crate) fn lost_next(
 ) -> Option<Problem> {
     let follow = program.follow_of(visit);
     let span = script.next_span(follow).filter(|_| outcome.next == Next::Missing)?;
-    let link = onward(page, source)?;
-    let (text, target) = (link.text(), link.attribute("href")?);
+    let (text, target) = match page.json_onward() {
+        Some(told) => (String::new(), told.name()),
+        None => onward(page, source).and_then(|it| Some((it.text(), it.attribute("href")?)))?,
+    };
     let name: String = if text.is_empty() { target } else { &text }.chars().take(60).collect();
     Some(Problem {
         field: follow.map(|id| id.block.clone()).or(script.fields().into_iter().next())?,

@@ -8,6 +8,7 @@ mod css;
 
 mod grid;
 mod heading;
+mod json;
 mod label;
 mod link;
 mod location;
@@ -22,6 +23,7 @@ mod text;
 mod tree;
 
 pub use css::{CssError, CssSelector};
+pub use json::JsonFault;
 pub use node::{Name, Namespace, Node, NodeId, NodeKind};
 pub use page::{MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NODES, Origin, Page, PageError};
 pub use region::{Region, RegionId};

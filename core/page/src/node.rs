@@ -37,6 +37,8 @@ pub enum Namespace {
     Html,
     Svg,
     MathMl,
+    /// What JSON is read as.
+    Json,
 }
 
 impl Namespace {
@@ -45,6 +47,7 @@ impl Namespace {
             Self::Html => "http://www.w3.org/1999/xhtml",
             Self::Svg => "http://www.w3.org/2000/svg",
             Self::MathMl => "http://www.w3.org/1998/Math/MathML",
+            Self::Json => "urn:wrapsmith:json",
         }
     }
 }
@@ -139,8 +142,8 @@ impl<'p> Node<'p> {
     /// Whether this element or attribute has that name.
     #[inline]
     pub fn is(self, name: &Name) -> bool {
-        let own = &self.slot().name;
-        *own == name.lower || *own == name.written
+        let Slot { name: own, namespace, .. } = self.slot();
+        *own == name.written || (*own == name.lower && *namespace != Namespace::Json)
     }
 
     /// The name of an element; an attribute of the same name must not pass for one.

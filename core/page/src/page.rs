@@ -7,6 +7,7 @@ use url::Url;
 
 use crate::arena::Arena;
 use crate::grid::Grids;
+use crate::json::{Embedded, JsonFault};
 use crate::named::NameIndex;
 use crate::{Node, NodeId, TextMap, parse};
 
@@ -42,6 +43,8 @@ pub enum PageError {
     TooManyNodes { line: u64 },
     #[error("line {line}: an element has more attributes than the limit of {MAX_ATTRIBUTES}")]
     TooManyAttributes { line: u64 },
+    #[error("line {line}: the JSON {fault}")]
+    Json { line: u64, fault: JsonFault },
 }
 
 /// The tree that a browser builds from a page's bytes.
@@ -54,6 +57,7 @@ pub struct Page {
     pub(crate) grids: OnceLock<Grids>,
     pub(crate) headings: OnceLock<Vec<Option<NodeId>>>,
     pub(crate) text_map: OnceLock<TextMap>,
+    pub(crate) embedded: OnceLock<Option<Box<Embedded>>>,
 }
 
 impl Page {
@@ -75,6 +79,7 @@ impl Page {
             grids: OnceLock::new(),
             headings: OnceLock::new(),
             text_map: OnceLock::new(),
+            embedded: OnceLock::new(),
         }
     }
 

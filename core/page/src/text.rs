@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use html5ever::{LocalName, local_name};
 
-use crate::{Node, NodeKind, Page, Region};
+use crate::{Namespace, Node, NodeKind, Page, Region};
 
 #[rustfmt::skip]
 pub(crate) fn is_block(name: &LocalName) -> bool {
@@ -73,7 +73,7 @@ impl Words {
 impl Node<'_> {
     /// Whether this element starts and ends a line. A `<br>` does.
     pub fn is_block(self) -> bool {
-        is_block(&self.tag())
+        is_block(&self.tag()) || (self.is_element() && self.namespace() == Namespace::Json)
     }
 
     /// Whether this is, or lies in, a script, a style or the like.

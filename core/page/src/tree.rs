@@ -15,13 +15,19 @@ fn named(name: &str) -> QualName {
 
 impl Default for TreeBuilder {
     fn default() -> Self {
-        let mut writer = ArenaWriter::new(0, 0);
-        writer.open(NodeKind::Document, &named(""), &[], "");
-        Self(writer)
+        Self::with_ids_after(0)
     }
 }
 
 impl TreeBuilder {
+    /// The ids up to `last` are spent on attributes of the document, where no path looks.
+    pub(crate) fn with_ids_after(last: usize) -> Self {
+        let mut writer = ArenaWriter::new(last, 0);
+        let spent = vec![Attribute { name: named(""), value: "".into() }; last];
+        writer.open(NodeKind::Document, &named(""), &spent, "");
+        Self(writer)
+    }
+
     /// Starts an element, which needs its [`close`](Self::close).
     pub fn open<'a>(&mut self, name: &str, attributes: impl Iterator<Item = (&'a str, &'a str)>) {
         let attribute =

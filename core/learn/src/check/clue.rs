@@ -98,7 +98,7 @@ impl Clue {
         let holders: Vec<_> = (0..reading.holders(column).len()).collect();
         spread(&holders, 200).all(|&holder| {
             let own = || column.in_holder(holder).iter().filter_map(|item| item.region);
-            let size = |region| reading.page.text_map().range(region).len();
+            let size = |region: Region| region.page().text_map().range(region).len();
             // A name around much else would stay when the field is honestly absent.
             let is_own = |spot| {
                 let taken =

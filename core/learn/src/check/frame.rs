@@ -54,7 +54,7 @@ impl Frame {
             reading.column(record).into_iter().flat_map(|it| it.regions()).collect();
         let list = if records.len() > 1 { &records[..] } else { &[] };
         let map = page.text_map();
-        let sizes = list.iter().map(|record| map.range(*record).len());
+        let sizes = list.iter().map(|record| record.page().text_map().range(*record).len());
         let around =
             list.first().zip(list.last()).map(|(a, b)| a.first().common_ancestor(b.first()));
         let sounds_bad = |text: &String| {

@@ -50,7 +50,7 @@ impl<'p> Reading<'p> {
             };
             let places = outcome.taken.iter().filter(|taken| taken.field == *field);
             for (item, taken) in items.iter_mut().zip(places) {
-                item.region = taken.region.and_then(|id| page.region(id));
+                item.region = taken.region.and_then(|id| page.region_or_json(id));
             }
             items.retain(|item| keeps_placeless || item.region.is_some());
             columns.push(Column { field, parent, items });

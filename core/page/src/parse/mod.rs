@@ -30,7 +30,11 @@ pub(crate) fn parse(
         let encoding = certain.unwrap_or(UTF_8);
         let (text, malformed) = encoding.decode_with_bom_removal(bytes);
         refuse_binary(&text)?;
-        match build(&text, certain.is_none())? {
+        let built = match crate::json::reply(&text) {
+            Some(arena) => Built::Tree { arena: arena?, tentative: certain.is_none() },
+            None => build(&text, certain.is_none())?,
+        };
+        match built {
             Built::Declares(other) => certain = Some(other),
             Built::Tree { tentative: true, .. } if malformed => certain = Some(detect(bytes)),
             Built::Tree { arena, .. } => return Ok((arena, encoding)),

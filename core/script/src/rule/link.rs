@@ -48,11 +48,15 @@ impl RuleBody {
     }
 }
 
-/// An attribute's value, or the `href` of the link that an element or a text is, lies in or holds.
+/// An attribute's or JSON's value, or the `href` of the link that an element or a text is, lies in or holds.
 fn written_link(region: Region<'_>) -> Option<String> {
     let node = region.first();
     if node.kind() == wrapsmith_page::NodeKind::Attribute {
         return Some(node.value().to_owned());
+    }
+    if region.page().is_json() {
+        let text = if node.is_element() { node.first_child()? } else { node };
+        return Some(text.value().to_owned());
     }
     let inside = region.descendants().filter_map(Region::as_node);
     let href = |node: Node<'_>| node.attribute("href").map(str::to_owned);

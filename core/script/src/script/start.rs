@@ -10,7 +10,7 @@ use super::tree::Param;
 use crate::diagnostic::{Diagnostic, Span};
 
 /// Everything but the unreserved characters of RFC 3986.
-pub(super) const ENCODED: &AsciiSet =
+pub(crate) const ENCODED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Clone, Debug, PartialEq, Eq)]

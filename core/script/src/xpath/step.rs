@@ -61,7 +61,10 @@ impl<'e, 'p> Focus<'e, 'p> {
                 .try_for_each(visit);
         }
         let indexes = &self.session.indexes;
-        let is_indexed = step.axis.is_sideways() && !plain.iter().any(Predicate::varies);
+        // An index is of one tree, and a page's JSON is another.
+        let is_indexed = step.axis.is_sideways()
+            && !plain.iter().any(Predicate::varies)
+            && !context.page().is_json();
         if is_indexed && let Some(index) = indexes.of(step) {
             return index.walk(context, visit);
         }

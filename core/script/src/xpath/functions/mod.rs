@@ -1,5 +1,6 @@
 //! The function library. A function is one entry in a table, which the parser checks calls against.
 
+mod json;
 mod seen;
 mod standard;
 mod visit;
@@ -48,7 +49,7 @@ pub(crate) enum Reads {
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Function> {
-    seen::FUNCTIONS.iter().chain(standard::FUNCTIONS).chain(visit::FUNCTIONS)
+    [seen::FUNCTIONS, standard::FUNCTIONS, visit::FUNCTIONS, json::FUNCTIONS].into_iter().flatten()
 }
 
 impl Function {

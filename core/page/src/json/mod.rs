@@ -1,0 +1,70 @@
+//! JSON as a tree of elements, so that the paths, rules and checks for pages serve it too.
+
+mod embedded;
+mod syntax;
+mod tree;
+
+pub(crate) use embedded::Embedded;
+pub use syntax::JsonFault;
+use syntax::Reader;
+
+use crate::arena::Arena;
+use crate::{Namespace, Node, Page, PageError, TreeBuilder};
+
+/// The tree of a JSON reply, or `None` if the text is something else.
+pub(crate) fn reply(text: &str) -> Option<Result<Arena, PageError>> {
+    // Some servers put this before their JSON, so that no page can load it as a script.
+    let json =
+        text.trim_start().trim_start_matches(")]}',").trim_start_matches(")]}'").trim_start();
+    let inner = json.strip_prefix(['{', '['])?.trim_start();
+    let mut reader = Reader::of_data(json);
+    let fault = match reader.value() {
+        Ok(value) if reader.peek().is_none() => {
+            let mut builder = TreeBuilder::default();
+            tree::add(&mut builder, &value);
+            return Some(tree::finish(builder).map(|page| page.arena));
+        }
+        // A page may begin with a server's note, such as `[error]` or a line of its log.
+        Ok(_) if reader.rest.contains('<') => return None,
+        Err(_) if !inner.starts_with(['"', '{', '[']) => return None,
+        Ok(_) => JsonFault::Stray,
+        Err(fault) => fault,
+    };
+    let line = 1 + text[..text.len() - reader.rest.len()].matches('\n').count() as u64;
+    Some(Err(PageError::Json { line, fault }))
+}
+
+impl Page {
+    /// Whether the page is JSON, not HTML.
+    pub fn is_json(&self) -> bool {
+        self.root().namespace() == Namespace::Json
+    }
+
+    /// The value by which a JSON reply says that its list goes on, such as `"next_page": 2`.
+    pub fn json_onward(&self) -> Option<Node<'_>> {
+        const FLAGS: [&str; 4] = ["hasmore", "hasnext", "hasnextpage", "more"];
+        const WAYS: [&str; 9] = [
+            "next",
+            "nextcursor",
+            "nextlink",
+            "nextoffset",
+            "nextpage",
+            "nextpagetoken",
+            "nextpageurl",
+            "nexturl",
+            "odatanextlink",
+        ];
+        let root = self.root().first_child().filter(|_| self.is_json())?;
+        // What stands in a record speaks of that record.
+        let is_single = |node: &Node| node.position() == 1 && node.is_last();
+        let named = |names: &[&str]| {
+            let members = root.attributes().chain(root.descendants());
+            members.into_iter().find(|node| {
+                let name = node.name().replace(['_', '-', '.'], "").to_lowercase();
+                names.contains(&name.as_str()) && node.ancestors().all(|it| is_single(&it))
+            })
+        };
+        let told = named(&FLAGS).or_else(|| named(&WAYS))?;
+        (!matches!(told.text().as_str(), "" | "false" | "0" | "-1")).then_some(told)
+    }
+}

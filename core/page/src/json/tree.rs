@@ -1,0 +1,57 @@
+//! JSON values as elements.
+
+use std::borrow::Cow;
+
+use super::syntax::Value;
+use crate::{Namespace, NodeKind, Page, PageError, TreeBuilder};
+
+/// The name of an outermost value.
+const ROOT: &str = "json";
+/// The name of a value in an array that has no key.
+const ITEM: &str = "item";
+
+pub(super) fn add(tree: &mut TreeBuilder, value: &Value) {
+    add_element(tree, ROOT, value);
+}
+
+fn add_element(tree: &mut TreeBuilder, name: &str, value: &Value) {
+    let members = if let Value::Object(members) = value { &members[..] } else { &[] };
+    tree.open(name, members.iter().filter_map(attributes).flatten());
+    match value {
+        Value::Text(text) if !text.is_empty() => tree.text(text),
+        Value::Array(items) => items.iter().for_each(|item| add_element(tree, ITEM, item)),
+        _ => {}
+    }
+    for (key, value) in members.iter().filter(|member| attributes(member).is_none()) {
+        let name = Some(key.strip_prefix('@').unwrap_or(key)).filter(|name| !name.is_empty());
+        if !matches!(value, Value::Null) {
+            one_or_many(value).iter().for_each(|it| add_element(tree, name.unwrap_or("_"), it));
+        }
+    }
+    tree.close();
+}
+
+/// A key such as `b` means nothing here: every value stands on a line of its own.
+pub(super) fn finish(tree: TreeBuilder) -> Result<Page, PageError> {
+    let mut page = tree.finish()?;
+    for slot in &mut page.arena.slots {
+        slot.namespace = Namespace::Json;
+        slot.starts_line = slot.kind == NodeKind::Text;
+        slot.breaks_line = slot.kind == NodeKind::Element;
+    }
+    Ok(page)
+}
+
+fn one_or_many<'v, 's>(value: &'v Value<'s>) -> &'v [Value<'s>] {
+    if let Value::Array(items) = value { items } else { std::slice::from_ref(value) }
+}
+
+/// `"@type": ["A", "B"]` gives the attribute twice, so that `@type = 'B'` holds.
+fn attributes<'v>((key, value): &'v (Cow<str>, Value)) -> Option<Vec<(&'v str, &'v str)>> {
+    let name = key.strip_prefix('@').filter(|name| !name.is_empty())?;
+    let attribute = |value: &'v Value| match value {
+        Value::Text(text) => Some((name, &**text)),
+        _ => None,
+    };
+    one_or_many(value).iter().map(attribute).collect()
+}
