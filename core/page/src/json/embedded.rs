@@ -119,9 +119,8 @@ fn assignments(code: &str, mut add: impl FnMut(&str, Value)) {
         }
         // The usual guard, as in `state = window.state || {...}`.
         let after_sign = reader.rest;
-        if !(reader.peek().is_some_and(is_word) && !target(&mut reader).is_empty())
-            || !reader.eat("||")
-        {
+        reader.peek();
+        if target(&mut reader).is_empty() || !reader.eat("||") {
             reader.rest = after_sign;
         }
         if matches!(reader.peek(), Some('{' | '[')) {
