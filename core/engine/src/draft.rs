@@ -87,6 +87,17 @@ impl Draft {
         self.closed(path)?.commit(path)
     }
 
+    /// Output that is not `sound` leaves NAME.EXT alone and becomes NAME.partial.EXT, which is returned.
+    pub fn conclude(self, path: &Path, sound: bool) -> Result<Option<PathBuf>, Error> {
+        if sound {
+            return self.commit(path).map(|()| None);
+        }
+        let partial = path
+            .with_extension("partial")
+            .with_added_extension(path.extension().unwrap_or_default());
+        self.commit(&partial).map(|()| Some(partial))
+    }
+
     pub(crate) fn closed(self, target: &Path) -> Result<ClosedDraft, Error> {
         self.file().sync_all().map_err(Error::writing(target))?;
         Ok(ClosedDraft { file: self.0.into_temp_path(), _listing: self.1 })

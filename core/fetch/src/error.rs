@@ -35,6 +35,8 @@ pub enum FetchError {
     Damaged { kind: &'static str, cause: String },
     #[error("larger than the limit of {} MiB", .0 >> 20)]
     TooLarge(usize),
+    #[error("the run was stopped")]
+    Stopped,
     #[error("the transfer failed: {0}")]
     Transfer(String),
     #[error("the site's robots.txt forbids it")]

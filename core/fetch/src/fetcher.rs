@@ -7,7 +7,7 @@ use std::{
 use wrapsmith_page::Origin;
 
 use crate::{
-    FetchError, FetchOptions, Landing, Source, Target,
+    FetchError, FetchOptions, Landing, Progress, Source, Target,
     memory::Memory,
     saved,
     web::{Arrival, Errand, Purpose, Web},
@@ -31,11 +31,12 @@ pub struct Document {
 pub struct Fetcher {
     pub(crate) web: Web,
     memory: Option<Memory>,
+    progress: Progress,
 }
 
 impl Default for Fetcher {
     fn default() -> Self {
-        Self { web: Web::new(FetchOptions::default()), memory: None }
+        Self { web: Web::new(FetchOptions::default()), memory: None, progress: Progress::default() }
     }
 }
 
@@ -43,21 +44,38 @@ impl Fetcher {
     pub fn new(options: FetchOptions) -> Result<Self, FetchError> {
         let web = Web::new(options);
         web.prepare()?;
-        Ok(Self { web, memory: None })
+        Ok(Self { web, memory: None, progress: Progress::default() })
     }
 
     /// With [`FetchOptions::browsing`].
     pub fn browsing() -> Self {
-        Self { web: Web::new(FetchOptions::browsing()), memory: None }
+        Self {
+            web: Web::new(FetchOptions::browsing()),
+            memory: None,
+            progress: Progress::default(),
+        }
     }
 
     /// One that asks for each address once, and from then on gives the same answer, even a failure.
     pub fn remembering(options: FetchOptions) -> Self {
-        Self { web: Web::new(options), memory: Some(Memory::default()) }
+        Self {
+            web: Web::new(options),
+            memory: Some(Memory::default()),
+            progress: Progress::default(),
+        }
     }
 
     pub fn options(&self) -> &FetchOptions {
         &self.web.options
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// The pages that a remembering fetcher was asked for, the earliest first.
+    pub fn remembered(&self) -> Vec<Target> {
+        self.memory.as_ref().map(Memory::asked).unwrap_or_default()
     }
 
     /// Gets a page that the user named.
@@ -67,12 +85,13 @@ impl Fetcher {
 
     /// Blocks while the host is busy or has asked for a pause, and between retries.
     pub fn get(&self, target: &Target) -> Result<Document, FetchError> {
-        match (&self.memory, target.source()) {
+        self.memory.iter().for_each(|memory| memory.note(target));
+        self.progress.count(|| match (&self.memory, target.source()) {
             (Some(memory), Source::Address(address)) => {
                 memory.recall_or(address, target.reach, || self.get_anew(target))
             }
             _ => self.get_anew(target),
-        }
+        })
     }
 
     fn get_anew(&self, target: &Target) -> Result<Document, FetchError> {

@@ -7,7 +7,7 @@ use std::{
 
 use url::Url;
 
-use crate::{Document, FetchError, hosts::Reach};
+use crate::{Document, FetchError, Target, hosts::Reach};
 
 /// Pages past this many bytes in all are fetched each time.
 const MOST_BYTES: usize = 256 << 20;
@@ -21,6 +21,7 @@ pub(crate) struct Memory(Mutex<Kept>);
 struct Kept {
     answers: HashMap<Url, (Reach, Answer)>,
     bytes: usize,
+    asked: Vec<Target>,
 }
 
 impl Memory {
@@ -37,6 +38,17 @@ impl Memory {
             kept.answers.insert(address.clone(), (reach, answer.clone()));
         }
         answer
+    }
+
+    pub fn note(&self, target: &Target) {
+        let asked = &mut self.kept().asked;
+        if asked.iter().all(|earlier| earlier.source() != target.source()) {
+            asked.push(target.clone());
+        }
+    }
+
+    pub fn asked(&self) -> Vec<Target> {
+        self.kept().asked.clone()
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Text to put in place of a range of the DTD's text.
-type Splice = (Range<usize>, String);
+pub(crate) type Splice = (Range<usize>, String);
 
 impl Schema {
     /// A `root` that holds any number of `record`s, which have no fields yet.
@@ -112,7 +112,7 @@ impl Schema {
             .without_unused(name)
     }
 
-    fn without_unused(&self, name: &str) -> Result<Self, EditError> {
+    pub(crate) fn without_unused(&self, name: &str) -> Result<Self, EditError> {
         let elements = &self.dtd().elements;
         let holds_it = |other: &ElementType| {
             &*other.name != name && other.content.names().contains(&&name.into())
@@ -134,11 +134,11 @@ impl Schema {
         children.try_fold(self.spliced(deletions)?, |schema, child| schema.without_unused(child))
     }
 
-    fn existing(&self, path: &FieldPath) -> Result<Field, EditError> {
+    pub(crate) fn existing(&self, path: &FieldPath) -> Result<Field, EditError> {
         self.field(path).ok_or_else(|| EditError::NoSuchField(path.clone()))
     }
 
-    fn inner_field(&self, path: &FieldPath) -> Result<Field, EditError> {
+    pub(crate) fn inner_field(&self, path: &FieldPath) -> Result<Field, EditError> {
         match self.existing(path)? {
             _ if path.parent().is_none() => Err(unsupported(path, "it is the root")),
             field if field.is_text() => Err(unsupported(path, "it is the text of its element")),
@@ -160,7 +160,7 @@ impl Schema {
     }
 
     /// Puts a declaration on a line of its own after the one at `span`, indented alike.
-    fn declaration_after(&self, span: Range<usize>, declaration: &str) -> Splice {
+    pub(crate) fn declaration_after(&self, span: Range<usize>, declaration: &str) -> Splice {
         let source = self.source();
         let before = &source[..span.start];
         let indent = &before[before.trim_end_matches([' ', '\t']).len()..];
@@ -182,7 +182,7 @@ impl Schema {
         )
     }
 
-    fn spliced(&self, mut splices: Vec<Splice>) -> Result<Self, EditError> {
+    pub(crate) fn spliced(&self, mut splices: Vec<Splice>) -> Result<Self, EditError> {
         splices.sort_by_key(|(range, _)| range.start);
         let mut source = self.source().to_owned();
         for (range, text) in splices.into_iter().rev() {
@@ -192,15 +192,15 @@ impl Schema {
     }
 }
 
-fn check_name(name: &str) -> Result<(), EditError> {
+pub(crate) fn check_name(name: &str) -> Result<(), EditError> {
     if is_name(name) { Ok(()) } else { Err(EditError::BadName(name.into())) }
 }
 
-fn unsupported(field: &FieldPath, reason: &'static str) -> EditError {
+pub(crate) fn unsupported(field: &FieldPath, reason: &'static str) -> EditError {
     EditError::Unsupported { field: field.clone(), reason }
 }
 
-fn own_text(span: &Span, field: &FieldPath) -> Result<Range<usize>, EditError> {
+pub(crate) fn own_text(span: &Span, field: &FieldPath) -> Result<Range<usize>, EditError> {
     span.clone()
         .ok_or_else(|| unsupported(field, "it comes from a parameter entity; edit the DTD's text"))
 }

@@ -160,6 +160,8 @@ pub(crate) struct Attribute {
     pub presence: Presence,
     /// What to delete to be rid of it: the whole `ATTLIST` if it is the only one there.
     pub span: Span,
+    /// From its name to its default.
+    pub definition: Span,
     pub presence_span: Span,
 }
 

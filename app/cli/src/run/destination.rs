@@ -70,15 +70,9 @@ impl Destination {
         }
     }
 
-    /// Output that is not `sound` leaves NAME.EXT alone and becomes NAME.partial.EXT, which is returned.
+    /// See [`Draft::conclude`].
     pub fn close(self, sound: bool) -> Result<Option<PathBuf>, Error> {
         let Self::File { draft, path } = self else { return Ok(None) };
-        if sound {
-            return draft.commit(&path).map(|()| None);
-        }
-        let partial = path
-            .with_extension("partial")
-            .with_added_extension(path.extension().unwrap_or_default());
-        draft.commit(&partial).map(|()| Some(partial))
+        draft.conclude(&path, sound)
     }
 }

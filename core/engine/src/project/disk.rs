@@ -71,6 +71,31 @@ impl Disk {
         }
     }
 
+    pub fn stamp(&self, folder: &Path) -> u64 {
+        let seen = self.seen();
+        let own = seen.iter().filter(|(path, _)| is_watched(folder, path));
+        own.fold(0, |stamp, (_, seen)| stamp.wrapping_add(seen.on_disk))
+    }
+
+    /// A file that is gone is not among them, as saving writes it again.
+    pub fn changed(&self, folder: &Path) -> Vec<PathBuf> {
+        let differs = |(path, seen): &(&PathBuf, &Seen)| {
+            is_watched(folder, path)
+                && matches!(digest_on_disk(path), Ok(Some(now)) if now != seen.on_disk)
+        };
+        let seen = self.seen();
+        let names = seen.iter().filter(differs).filter_map(|it| it.0.strip_prefix(folder).ok());
+        let mut names: Vec<PathBuf> = names.map(Into::into).collect();
+        names.sort();
+        names
+    }
+
+    pub fn overrule(&self, path: &Path) {
+        if let Ok(Some(on_disk)) = digest_on_disk(path) {
+            self.seen().insert(path.into(), Seen { on_disk, in_project: on_disk });
+        }
+    }
+
     /// Every file is checked, then every one is drafted, and only then does any take its place.
     pub fn write(&self, folder: &Path, files: &Files) -> Result<(), Error> {
         fs::create_dir_all(folder).map_err(Error::writing(folder))?;
@@ -119,6 +144,13 @@ impl Disk {
         }
         Ok(())
     }
+}
+
+/// Of the samples only the marks are watched: pages and pictures are large, and nobody edits them.
+fn is_watched(folder: &Path, path: &Path) -> bool {
+    let is_listing = path.extension().is_some_and(|it| it == "json");
+    path.starts_with(folder)
+        && (is_listing || !path.starts_with(folder.join(super::store::SAMPLES)))
 }
 
 pub(super) fn is_inside(relative: &Path) -> bool {

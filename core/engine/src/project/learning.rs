@@ -48,6 +48,9 @@ impl Project {
             lesson.rules.extend(rules);
             lesson.question = lesson.question.or(question);
         }
+        for rule in &mut lesson.rules {
+            rule.body = self.cleaning(&rule.field).carried_to(&rule.body);
+        }
         for field in self
             .learned
             .keys()

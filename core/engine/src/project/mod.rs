@@ -1,14 +1,18 @@
 //! A wrapper in the making.
 
+mod cleaning;
 mod disk;
 mod examples;
 mod followed;
+mod keeping;
 mod learning;
 mod links;
 mod navigation;
 mod preview;
 mod profiling;
 mod repair;
+mod reshaping;
+mod running;
 mod sample;
 mod store;
 mod stored;

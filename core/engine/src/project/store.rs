@@ -67,7 +67,7 @@ impl Project {
         self.disk.write(folder, &self.files(self.profile().as_ref()))
     }
 
-    fn files(&self, profile: Option<&Profile>) -> Files<'_> {
+    pub(super) fn files(&self, profile: Option<&Profile>) -> Files<'_> {
         let stored = StoredProject {
             format: FORMAT,
             samples: self.samples.iter().map(|sample| sample.name.clone()).collect(),

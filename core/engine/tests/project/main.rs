@@ -1,4 +1,5 @@
 mod navigating;
+mod reshaping;
 mod saving;
 mod teaching;
 

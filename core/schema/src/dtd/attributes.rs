@@ -18,6 +18,7 @@ pub(super) fn definitions(scanner: &mut Scanner) -> Parsed<Vec<Attribute>> {
         if scanner.rest().starts_with('>') {
             return Ok(attributes);
         }
+        let name_start = scanner.here();
         let name = scanner.name("the name of an attribute, or `>`")?.into();
         scanner.required_space()?;
         let kind = kind(scanner)?;
@@ -25,7 +26,8 @@ pub(super) fn definitions(scanner: &mut Scanner) -> Parsed<Vec<Attribute>> {
         let presence_start = scanner.here();
         let presence = presence(scanner, &kind)?;
         let (span, presence_span) = (scanner.span_from(start), scanner.span_from(presence_start));
-        attributes.push(Attribute { name, kind, presence, span, presence_span });
+        let definition = scanner.span_from(name_start);
+        attributes.push(Attribute { name, kind, presence, span, definition, presence_span });
     }
 }
 

@@ -24,16 +24,14 @@ pub(crate) struct Dtd {
     pub index: HashMap<Arc<str>, usize>,
     /// The root, if a `DOCTYPE` names it.
     pub root: Option<Arc<str>>,
+    /// Each place where an element is named.
+    pub mentions: Vec<(Arc<str>, usize)>,
     pub unparsed_entities: HashSet<String>,
 }
 
 pub(crate) fn parse(source: &str) -> Parsed<Dtd> {
-    let mut parser = Parser {
-        scanner: Scanner::new(source),
-        dtd: Dtd::default(),
-        mentions: Vec::new(),
-        lists: Vec::new(),
-    };
+    let mut parser =
+        Parser { scanner: Scanner::new(source), dtd: Dtd::default(), lists: Vec::new() };
     if source.len() > SIZE_LIMIT {
         return Err(parser
             .scanner
@@ -46,7 +44,6 @@ pub(crate) fn parse(source: &str) -> Parsed<Dtd> {
 struct Parser<'s> {
     scanner: Scanner<'s>,
     dtd: Dtd,
-    mentions: Vec<(Arc<str>, usize)>,
     /// Each `ATTLIST`, with its element, which may be declared later.
     lists: Vec<(Arc<str>, Vec<Attribute>, Span)>,
 }
@@ -132,14 +129,14 @@ impl Parser<'_> {
     fn mention(&mut self, what: &str) -> Parsed<Arc<str>> {
         let offset = self.scanner.offset();
         let name: Arc<str> = self.scanner.name(what)?.into();
-        self.mentions.push((name.clone(), offset));
+        self.dtd.mentions.push((name.clone(), offset));
         Ok(name)
     }
 
     fn element(&mut self, start: Option<usize>) -> Parsed<()> {
         self.scanner.required_space()?;
         let offset = self.scanner.offset();
-        let name: Arc<str> = self.scanner.name("the name of an element")?.into();
+        let name = self.mention("the name of an element")?;
         if self.dtd.index.insert(name.clone(), self.dtd.elements.len()).is_some() {
             return Err(self
                 .scanner
@@ -149,7 +146,7 @@ impl Parser<'_> {
         let content_start = self.scanner.here();
         let mut parser = ContentParser { scanner: &mut self.scanner, mentions: Vec::new() };
         let content = parser.model()?;
-        self.mentions.append(&mut parser.mentions);
+        self.dtd.mentions.append(&mut parser.mentions);
         let content_span = self.scanner.span_from(content_start);
         self.close()?;
         let span = self.scanner.span_from(start);
@@ -205,7 +202,7 @@ impl Parser<'_> {
 
     fn finish(mut self) -> Parsed<Dtd> {
         if let Some((name, offset)) =
-            self.mentions.iter().find(|(name, _)| !self.dtd.index.contains_key(name))
+            self.dtd.mentions.iter().find(|(name, _)| !self.dtd.index.contains_key(name))
         {
             let hint = match &**name {
                 "PCDATA" | "CDATA" => "text is written #PCDATA".into(),

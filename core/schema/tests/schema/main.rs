@@ -2,6 +2,7 @@ mod against_xmllint;
 mod editing;
 mod fields;
 mod parsing;
+mod reshaping;
 mod tables;
 mod validation;
 mod writing;

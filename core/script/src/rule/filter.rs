@@ -8,7 +8,7 @@ use regex::Regex;
 use super::date::{self, Order};
 use super::markup::View;
 use super::notes::Notes;
-use super::{Found, number};
+use super::{Found, footnotes, number};
 use crate::diagnostic::Span;
 
 pub(crate) struct Entry {
@@ -50,6 +50,7 @@ pub(crate) static FILTERS: &[Entry] = &[
     Entry::plain("lower", || Action::Recase(str::to_lowercase)),
     Entry::plain("upper", || Action::Recase(str::to_uppercase)),
     Entry::plain("unique", || Action::Unique),
+    Entry::plain("no-footnotes", || Action::NoFootnotes),
     Entry::plain("link", || Action::Link),
     Entry::plain("paragraphs", || Action::View(View::Paragraphs)),
     Entry::plain("html", || Action::View(View::InnerHtml)),
@@ -73,6 +74,7 @@ pub(crate) enum Action {
     Replace(Regex, String),
     Recase(fn(&str) -> String),
     Unique,
+    NoFootnotes,
     Link,
     View(View),
 }
@@ -133,6 +135,7 @@ impl Filter {
                 rewrite(values, |value| Some(pattern.replace_all(&value.text, text).trim().into()))
             }
             Action::Recase(recase) => rewrite(values, |value| Some(recase(&value.text))),
+            Action::NoFootnotes => rewrite(values, |value| Some(footnotes::without(value))),
             Action::Link => {
                 rewrite(values, |value| Some(value.region?.page().resolve(&value.text)))
             }

@@ -5,6 +5,7 @@ pub(crate) mod date;
 mod digits;
 mod expectation;
 pub(crate) mod filter;
+mod footnotes;
 mod found;
 mod link;
 mod markup;

@@ -8,6 +8,7 @@ mod layout;
 mod navigation;
 pub(crate) mod params;
 mod reads;
+mod reshape;
 pub(crate) mod start;
 pub(crate) mod tree;
 mod types;

@@ -1,0 +1,38 @@
+//! Running a project as it stands, saved or not.
+
+use wrapsmith_fetch::Fetcher;
+use wrapsmith_page::Page;
+use wrapsmith_script::FollowId;
+
+use super::{Preview, Project, Sample};
+use crate::{Error, Wrapper, wrapper::SCRIPT_FILE};
+
+impl Project {
+    /// What `wrapsmith run` would open if the project were saved, profile and all.
+    pub fn runnable(&self) -> Result<Wrapper, Error> {
+        let file = self.script_file.clone().unwrap_or(SCRIPT_FILE.into());
+        Wrapper::unlinked(self.script.clone(), self.schema.clone(), self.profile(), file)?.linked()
+    }
+
+    /// The first page that a remembering fetcher has got whose output, as a page of this kind, is `wanted`.
+    pub fn page_giving(
+        &self,
+        fetcher: &Fetcher,
+        kind: Option<&FollowId>,
+        wanted: impl Fn(&Preview) -> bool,
+    ) -> Result<Option<Sample>, Error> {
+        let Some(at) = self.samples.iter().position(|it| it.followed() == kind) else {
+            return Ok(None);
+        };
+        let mut trial = self.clone();
+        let found = fetcher.remembered().into_iter().find(|target| {
+            let page =
+                fetcher.get(target).ok().and_then(|it| Page::parse(&it.bytes, &it.origin).ok());
+            page.is_some_and(|page| {
+                trial.samples[at].page = page.into();
+                trial.preview(at).is_ok_and(|preview| wanted(&preview))
+            })
+        });
+        found.map(|target| Sample::get(fetcher, &target, None)).transpose()
+    }
+}
