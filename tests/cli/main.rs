@@ -7,6 +7,8 @@ mod fetching;
 mod json;
 mod learn;
 mod navigate;
+#[cfg(target_os = "linux")]
+mod reach;
 mod reading;
 mod repair;
 mod run;

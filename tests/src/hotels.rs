@@ -108,17 +108,17 @@ hotels {{
 }
 
 /// From one page to four. City 0 has three.
-fn count(city: usize, design: &Design) -> usize {
+pub(crate) fn count(city: usize, design: &Design) -> usize {
     (3 + (12 + city * 7) % 19).min(design.most_hotels)
 }
 
-fn city_name(city: usize) -> String {
+pub(crate) fn city_name(city: usize) -> String {
     let (starts, ends) =
         (["Ash", "Bram", "Col", "Dun", "Elm"], ["ford", "wick", "by", "mouth", "ton"]);
     format!("{}{}", starts[city / 5], ends[city % 5])
 }
 
-fn hotel(city: usize, number: usize) -> Value {
+pub(crate) fn hotel(city: usize, number: usize) -> Value {
     let colour = ["Red", "White", "Golden", "Black", "Green"][(city + number) % 5];
     let sign = ["Lion", "Swan", "Anchor", "Crown", "Hart"][number / 5];
     let amenities = &["Garden", "Bar & grill", "Parking"][..3 - (city + number) % 3];
@@ -154,7 +154,7 @@ fn text(value: &Value) -> String {
     value.as_str().unwrap().replace('&', "&amp;")
 }
 
-fn list(city: usize, page: usize, design: &Design) -> Option<String> {
+pub(crate) fn list(city: usize, page: usize, design: &Design) -> Option<String> {
     let (hotels, link) = (count(city, design), design.link);
     let pages = hotels.div_ceil(PER_PAGE);
     let card = |number| {
@@ -186,7 +186,7 @@ fn list(city: usize, page: usize, design: &Design) -> Option<String> {
         .then(|| format!("<h1>{}</h1>{cards}<div class='pager'>{pager}</div>", city_name(city)))
 }
 
-fn detail(hotel: &Value, design: &Design) -> String {
+pub(crate) fn detail(hotel: &Value, design: &Design) -> String {
     let amenities = hotel["amenity"].as_array().unwrap().iter();
     format!(
         "<h1>{}</h1><address>{}</address><h2>About</h2>{}{}{}<h2>Amenities</h2><ul class='amenities'>{}</ul>",

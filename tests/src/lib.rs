@@ -1,6 +1,9 @@
 //! What the end-to-end tests share: the real programs, a scratch folder to run them in, and a site on loopback.
 
+pub mod drawn;
 pub mod hotels;
+mod leftovers;
+pub mod members;
 mod outgoing;
 mod programs;
 mod scratch;

@@ -46,6 +46,7 @@ impl Scratch {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(program("wrapsmith"));
         command.current_dir(&self.0).env("NO_PROXY", "*").args(arguments.split_whitespace());
+        command.env("WRAPSMITH_SECRETS", self.path(".secrets.json"));
         command
     }
 

@@ -1,7 +1,7 @@
 //! A loopback server that can misbehave in any way, as it writes the raw bytes of its replies.
 
 use std::{
-    io::{BufRead, BufReader, Write},
+    io::{BufRead, BufReader, Read, Write},
     net::{TcpListener, TcpStream},
     sync::{Arc, Mutex},
     thread,
@@ -10,7 +10,9 @@ use std::{
 
 #[derive(Clone, Debug)]
 pub struct Visit {
+    pub method: String,
     pub path: String,
+    pub body: Vec<u8>,
     /// In lower case.
     pub head: String,
     /// How many visits to this path came before.
@@ -69,19 +71,20 @@ fn converse(
     visits: &Mutex<Vec<Visit>>,
     respond: &dyn Fn(&Visit) -> Answer,
 ) {
-    let mut lines = BufReader::new(socket.try_clone().unwrap()).lines().map_while(Result::ok);
-    while let Some(first) = lines.next() {
-        let path = first.split(' ').nth(1).unwrap().to_owned();
-        let head: Vec<_> = lines.by_ref().take_while(|line| !line.is_empty()).collect();
+    let mut reader = BufReader::new(socket.try_clone().unwrap());
+    loop {
+        let mut lines = reader.by_ref().lines().map_while(Result::ok);
+        let Some(first) = lines.next() else { return };
+        let [method, path] = [0, 1].map(|at| first.split(' ').nth(at).unwrap().to_owned());
+        let head =
+            lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").to_lowercase();
+        let length =
+            head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+        let mut body = Vec::new();
+        let _ = reader.by_ref().take(length.unwrap_or(0)).read_to_end(&mut body);
         let mut visits = visits.lock().unwrap();
         let earlier = visits.iter().filter(|visit| visit.path == path).count();
-        let visit = Visit {
-            path,
-            head: head.join("\n").to_lowercase(),
-            earlier,
-            connection,
-            time: Instant::now(),
-        };
+        let visit = Visit { method, path, body, head, earlier, connection, time: Instant::now() };
         visits.push(visit.clone());
         drop(visits);
         let answer = respond(&visit);

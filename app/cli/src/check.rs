@@ -1,6 +1,6 @@
 use std::{io, num::NonZeroUsize, path::PathBuf};
 
-use wrapsmith_engine::{Approval, Batch, Fetcher, PageReport, Pages, Sample, Source, Wrapper};
+use wrapsmith_engine::{Approval, Batch, Fetcher, PageReport, Pages, Source, Wrapper};
 use wrapsmith_page::Url;
 use wrapsmith_schema::{Format, TableOptions};
 use wrapsmith_script::Params;
@@ -104,7 +104,7 @@ fn approve(
 ) -> Result<Status, Failure> {
     let mut samples = Vec::new();
     for source in &pages.sources {
-        let sample = Sample::fetch_with(fetcher, source, base)?;
+        let sample = wrapper.fetch_sample(fetcher, source, base, params)?;
         let faults = wrapper.faults(&sample, params);
         if !faults.is_empty() {
             tell(format_args!(

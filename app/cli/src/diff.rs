@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use wrapsmith_engine::{ChangeKind, OldRules, Project, Sample, Source, Version, Wrapper};
+use wrapsmith_engine::{ChangeKind, Fetcher, OldRules, Project, Source, Version, Wrapper};
 use wrapsmith_page::Url;
 
 use crate::{
@@ -37,14 +37,16 @@ impl Diff {
                 self.old.iter().chain([&self.page]).filter_map(Source::as_file),
             )?;
         }
-        let fetch = |source| Sample::fetch_with_base(source, self.base.as_ref());
-        let mut project = Project::open(&self.wrapper)?;
-        let old = self.old.as_ref().map(fetch).transpose()?;
+        let (mut project, fetcher) = (Project::open(&self.wrapper)?, Fetcher::browsing());
+        let fetch = |project: &Project, source| {
+            project.fetch_sample(&fetcher, source, self.base.as_ref(), &Default::default())
+        };
+        let old = self.old.as_ref().map(|old| fetch(&project, old)).transpose()?;
         if let Some(old) = old.clone().filter(|_| project.profile().is_none()) {
             let sample = project.add_sample(old);
             project.approve(sample);
         }
-        let repair = project.repair(vec![fetch(&self.page)?], OldRules::Replace)?;
+        let repair = project.repair(vec![fetch(&project, &self.page)?], OldRules::Replace)?;
         let diff = repair.compare(0, old.as_ref())?;
 
         let mut text = match &diff.findings[..] {

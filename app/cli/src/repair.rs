@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
-use wrapsmith_engine::{
-    Error, Fetcher, FieldRepair, FieldState, OldRules, Pages, Project, Sample, Source,
-};
+use wrapsmith_engine::{Error, Fetcher, FieldRepair, FieldState, OldRules, Pages, Project, Source};
 use wrapsmith_page::Url;
 use wrapsmith_schema::FieldPath;
+use wrapsmith_script::Params;
 
 use crate::{
     Failure, Status,
@@ -43,7 +42,7 @@ impl Repair {
         let sources = Pages::list(self.pages)?.sources;
         let old_rules = if self.keep_old { OldRules::Keep } else { OldRules::Replace };
         let (mut repair, unread) =
-            mend(&project, &sources, &fetcher, self.base.as_ref(), old_rules)?;
+            mend(&project, &sources, &fetcher, self.base.as_ref(), &Params::new(), old_rules)?;
         for name in &self.accept {
             repair.accept(&field_named(repair.fields(), name)?)?;
         }
@@ -93,9 +92,10 @@ pub fn mend(
     sources: &[Source],
     fetcher: &Fetcher,
     base: Option<&Url>,
+    params: &Params,
     old_rules: OldRules,
 ) -> Result<(wrapsmith_engine::Repair, Vec<Error>), Error> {
-    let pages = sources.iter().map(|source| Sample::fetch_with(fetcher, source, base));
+    let pages = sources.iter().map(|source| project.fetch_sample(fetcher, source, base, params));
     let mut repair = project.repair(pages.collect::<Result<_, _>>()?, old_rules)?;
     let unread = repair.follow_links(fetcher)?;
     Ok((repair, unread))

@@ -1,6 +1,6 @@
 use std::{fmt::Write, num::NonZeroUsize, path::PathBuf};
 
-use wrapsmith_engine::{Sample, Source, Wrapper};
+use wrapsmith_engine::{Source, Wrapper};
 use wrapsmith_page::Url;
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::{Breaks, Debugger, Diagnosis, Event};
@@ -60,7 +60,7 @@ impl Trace {
         let fields: Vec<_> =
             self.rules.iter().map(|name| named(name, &ruled)).collect::<Result<_, _>>()?;
         let source = self.page.clone().map_or_else(|| wrapper.start(&params), Ok)?;
-        let page = Sample::page_with(&fetcher, &source, self.base.as_ref())?;
+        let page = wrapper.fetch_page(&fetcher, &source, self.base.as_ref(), &params)?;
         let (debugger, findings) = wrapper.debug(page.into(), params, fields.first())?;
         let records = counted(debugger.record_count(), "record");
         if let Some(number) = self.record.filter(|it| it.get() > debugger.record_count()) {

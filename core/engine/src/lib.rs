@@ -3,6 +3,7 @@
 //! A [`Project`] is a wrapper in the making, with the pages that it is taught on. A [`Wrapper`] is only what it takes
 //! to run one, and a [`Batch`] runs it over any number of pages.
 
+mod access;
 mod alternatives;
 mod approval;
 mod batch;
@@ -33,12 +34,13 @@ pub use error::Error;
 pub use extraction::{Extraction, Finding};
 pub use job::{Commission, Job, NameError, OutputName, ParamTable, TableError, table_options};
 pub use project::{
-    Examples, Lesson, OldRules, Preview, Project, Proposal, Repair, Sample, SitePreview, Way,
+    Browsed, Button, Examples, FieldKind, FilledField, FilledForm, Gesture, Lesson, OldRules,
+    Preview, Project, Proposal, Recording, Repair, Sample, Sight, SitePreview, Way,
 };
 pub use text::read_schema;
 pub use trial::{Trial, TrialResult};
 pub use wrapper::Wrapper;
-pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, Source};
+pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, SNAPSHOT_SCRIPT, Secret, Source};
 pub use wrapsmith_learn::{
     Change, ChangeKind, Comparison, Confidence, FieldFeature, FieldRepair, FieldState, LearnedRule,
     Mark, MarkKind, Profile, Question, RecoveredBlock, RecoveredItems, Spot, Steps, Symptom,

@@ -1,6 +1,10 @@
 use std::{io, path::PathBuf, sync::Arc, time::Duration};
 
 use http::StatusCode;
+use url::Url;
+use wrapsmith_page::PageError;
+
+use crate::FormError;
 
 /// Why a page could not be had. The caller names the page.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -53,9 +57,69 @@ pub enum FetchError {
     BadProxy,
     #[error("cannot keep the cache in {0}: {1}")]
     Cache(PathBuf, Arc<io::Error>),
+    #[error(transparent)]
+    Page(#[from] PageError),
+    /// A step of the script cannot be taken on the page.
+    #[error("{0}")]
+    Misfit(String),
+    #[error("the login needs the secret {secret}; {remedy}")]
+    NoSecret { secret: String, remedy: String },
+    #[error("cannot use the secrets in {0}: {1}")]
+    SecretsFile(PathBuf, String),
+    #[error("a secret of {site} was not sent to {other}, which is another site")]
+    Leak { site: String, other: String },
+    #[error("the login was refused: {0}")]
+    LoginRefused(String),
+    #[error("the login has expired, and a new one was refused: {0}")]
+    LoginExpired(String),
+    #[error("the login has expired: {0}")]
+    LoggedOut(String),
+    #[error("cannot log in at {0}: {1}")]
+    Login(String, Box<FetchError>),
+    #[error(
+        "`render` needs Chromium or Chrome, and none is on PATH; install one, or name it in WRAPSMITH_CHROMIUM"
+    )]
+    NoBrowser,
+    #[error("cannot start the browser: {0}")]
+    BrowserStart(String),
+    #[error("the browser failed: {0}")]
+    Browser(String),
+    #[error("the page needs {0}: {1}")]
+    Part(String, Box<FetchError>),
+}
+
+impl From<FormError> for FetchError {
+    fn from(error: FormError) -> Self {
+        Self::Misfit(error.to_string())
+    }
 }
 
 impl FetchError {
+    pub(crate) fn leak(site: &Url, other: &Url) -> Self {
+        let [site, other] = [site, other].map(|it| it.origin().ascii_serialization());
+        Self::Leak { site, other }
+    }
+
+    /// Whether only the user can help, so that a run need not try its other pages.
+    pub fn ends_run(&self) -> bool {
+        match self {
+            Self::NoSecret { .. }
+            | Self::SecretsFile(..)
+            | Self::LoginRefused(_)
+            | Self::NoBrowser
+            | Self::BrowserStart(_) => true,
+            Self::Login(_, cause) => matches!(**cause, Self::Leak { .. }),
+            _ => false,
+        }
+    }
+
+    /// Whether the server has surely not acted on the request.
+    pub(crate) fn is_turned_away(&self) -> bool {
+        let statuses = [StatusCode::TOO_MANY_REQUESTS, StatusCode::SERVICE_UNAVAILABLE];
+        matches!(self, Self::Connect(_))
+            || matches!(self, Self::Status(it) if statuses.contains(it))
+    }
+
     /// Whether asking again may help.
     pub(crate) fn may_pass(&self) -> bool {
         match self {

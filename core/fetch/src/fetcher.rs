@@ -1,16 +1,22 @@
 use std::{
+    collections::HashMap,
     fs::File,
     io::{self, Read},
     path::Path,
+    sync::{Arc, Mutex},
 };
 
+use http::{HeaderMap, HeaderValue, Method, header};
+use url::Url;
 use wrapsmith_page::Origin;
 
 use crate::{
-    FetchError, FetchOptions, Landing, Progress, Source, Target,
+    FetchError, FetchOptions, Form, Landing, Progress, Session, Source, Target,
+    browser::Launcher,
+    form::Submission,
     memory::Memory,
     saved,
-    web::{Arrival, Errand, Purpose, Web},
+    web::{Arrival, Errand, Outgoing, Purpose, Web, lock},
 };
 
 /// A page's bytes as they came, ready for `Page::parse`.
@@ -26,43 +32,54 @@ pub struct Document {
     pub(crate) archive: Option<Vec<u8>>,
 }
 
+impl Document {
+    /// A page that was had by other means, and is at home where its `origin` says.
+    pub fn new(bytes: Vec<u8>, origin: Origin) -> Self {
+        Self { bytes, origin, landing: Landing::SAVED, archive: None }
+    }
+}
+
 /// Cheap to make, and shared by the threads of one job, which wait their turn at each host. It remembers what each
-/// host's name led to, or that it led nowhere, so make a new one for each job.
+/// host's name led to, or that it led nowhere, so make a new one for each job. A browser that it has started ends with it.
 pub struct Fetcher {
-    pub(crate) web: Web,
+    pub(crate) web: Arc<Web>,
     memory: Option<Memory>,
     progress: Progress,
+    logins: Mutex<HashMap<String, Arc<Session>>>,
+    pub(crate) launcher: Launcher,
 }
 
 impl Default for Fetcher {
     fn default() -> Self {
-        Self { web: Web::new(FetchOptions::default()), memory: None, progress: Progress::default() }
+        Self::unchecked(FetchOptions::default())
     }
 }
 
 impl Fetcher {
     pub fn new(options: FetchOptions) -> Result<Self, FetchError> {
-        let web = Web::new(options);
-        web.prepare()?;
-        Ok(Self { web, memory: None, progress: Progress::default() })
+        let fetcher = Self::unchecked(options);
+        fetcher.web.prepare().map(|()| fetcher)
+    }
+
+    fn unchecked(options: FetchOptions) -> Self {
+        let web = Web::new(options).into();
+        Self {
+            web,
+            memory: None,
+            progress: Progress::default(),
+            logins: Mutex::default(),
+            launcher: Launcher::default(),
+        }
     }
 
     /// With [`FetchOptions::browsing`].
     pub fn browsing() -> Self {
-        Self {
-            web: Web::new(FetchOptions::browsing()),
-            memory: None,
-            progress: Progress::default(),
-        }
+        Self::unchecked(FetchOptions::browsing())
     }
 
     /// One that asks for each address once, and from then on gives the same answer, even a failure.
     pub fn remembering(options: FetchOptions) -> Self {
-        Self {
-            web: Web::new(options),
-            memory: Some(Memory::default()),
-            progress: Progress::default(),
-        }
+        Self { memory: Some(Memory::default()), ..Self::unchecked(options) }
     }
 
     pub fn options(&self) -> &FetchOptions {
@@ -85,12 +102,74 @@ impl Fetcher {
 
     /// Blocks while the host is busy or has asked for a pause, and between retries.
     pub fn get(&self, target: &Target) -> Result<Document, FetchError> {
+        match target.ticket.session {
+            Some(_) => self.get_anew(target),
+            None => self.recall_or(target, String::new, || self.get_anew(target)),
+        }
+    }
+
+    /// Calls `get`, unless this fetcher remembers what the address gave when it was asked for in the same `manner`.
+    pub fn recall_or(
+        &self,
+        target: &Target,
+        manner: impl FnOnce() -> String,
+        get: impl FnOnce() -> Result<Document, FetchError>,
+    ) -> Result<Document, FetchError> {
         self.memory.iter().for_each(|memory| memory.note(target));
         self.progress.count(|| match (&self.memory, target.source()) {
             (Some(memory), Source::Address(address)) => {
-                memory.recall_or(address, target.reach, || self.get_anew(target))
+                memory.recall_or(format!("{address} {}", manner()), target.reach, get)
             }
-            _ => self.get_anew(target),
+            _ => get(),
+        })
+    }
+
+    /// The one session of all who log in in the same way.
+    pub fn login_session(&self, way: String) -> Arc<Session> {
+        lock(&self.logins).entry(way).or_default().clone()
+    }
+
+    /// Submits a form of the `page` that `target` gave. One that `holds_secrets` goes to their site or nowhere.
+    pub fn submit(
+        &self,
+        target: &Target,
+        page: &Document,
+        form: &Form<'_>,
+        holds_secrets: bool,
+    ) -> Result<Document, FetchError> {
+        let Submission { address, post } = form.submission()?;
+        let mut outgoing = Outgoing::default();
+        if let Some(own) = &page.origin.address {
+            outgoing.headers = provenance(own, &address, post.is_some());
+        }
+        if let Some((media_type, body)) = post {
+            let media_type =
+                HeaderValue::try_from(media_type).map_err(|_| FetchError::BadHeader)?;
+            outgoing.headers.insert(header::CONTENT_TYPE, media_type);
+            (outgoing.method, outgoing.body) = (Method::POST, body);
+        }
+        let target = target.follow(&page.landing, address.as_str())?;
+        let purpose = if holds_secrets { Purpose::Login } else { Purpose::Page };
+        self.ask(&target, &address, outgoing, purpose)
+    }
+
+    fn ask(
+        &self,
+        target: &Target,
+        address: &Url,
+        outgoing: Outgoing,
+        purpose: Purpose,
+    ) -> Result<Document, FetchError> {
+        let (home, session) = (target.home.as_deref(), target.ticket.session.as_deref());
+        let errand = Errand { purpose, home, reach: target.reach, session };
+        let Arrival { address, reach, reply } = self.web.ask(address, outgoing, errand)?;
+        let charset =
+            reply.media_type().and_then(|media| Some(media.get_param(mime::CHARSET)?.to_string()));
+        Ok(Document {
+            bytes: reply.body,
+            landing: Landing::on_the_web(&address, reach, target.ticket.clone()),
+            origin: Origin { address: Some(address), charset },
+            archive: None,
         })
     }
 
@@ -105,24 +184,20 @@ impl Fetcher {
             Source::File(path) => read_file(path, limit).and_then(saved),
             Source::Stdin => read_up_to(io::stdin().lock(), 0, limit).and_then(saved),
             Source::Address(address) => {
-                let errand = Errand {
-                    purpose: Purpose::Page,
-                    home: target.home.as_deref(),
-                    reach: target.reach,
-                };
-                let Arrival { address, reach, reply } = self.web.get(address, errand)?;
-                let charset = reply
-                    .media_type()
-                    .and_then(|media| Some(media.get_param(mime::CHARSET)?.to_string()));
-                Ok(Document {
-                    bytes: reply.body,
-                    landing: Landing::on_the_web(&address, reach),
-                    origin: Origin { address: Some(address), charset },
-                    archive: None,
-                })
+                self.ask(target, address, Outgoing::default(), Purpose::Page)
             }
         }
     }
+}
+
+/// Where a form comes from, as browsers tell it. Sites check that against forgery.
+fn provenance(page: &Url, action: &Url, is_post: bool) -> HeaderMap {
+    let origin = page.origin().ascii_serialization();
+    let rest = &page[url::Position::BeforePath..url::Position::AfterQuery];
+    let path = if page.origin() == action.origin() { rest } else { "/" };
+    let headers = [(header::REFERER, format!("{origin}{path}")), (header::ORIGIN, origin)];
+    let headers = headers.into_iter().take(if is_post { 2 } else { 1 });
+    headers.filter_map(|(name, value)| Some((name, value.try_into().ok()?))).collect()
 }
 
 /// Refuses a file of more than `limit` bytes.

@@ -2,23 +2,30 @@
 //!
 //! One [`Fetcher`] serves all the threads of a job, and keeps them polite to each host. A [`Target`] is a page to
 //! get: one that the user named, or one that a link led to within the bounds of the page that it stood on.
+//! Pages that belong together share a [`Session`]; a [`Form`] leads on from one, and a [`Tab`] shows one in Chromium.
 
 mod assets;
+mod browser;
 mod error;
 mod fetcher;
+mod form;
 mod hosts;
 mod memory;
 mod options;
 mod progress;
 mod saved;
+mod session;
 mod source;
 mod target;
 mod web;
 
 pub use assets::{Asset, Assets, Inliner};
+pub use browser::{SNAPSHOT_SCRIPT, Tab};
 pub use error::FetchError;
 pub use fetcher::{Document, Fetcher, read_file};
+pub use form::{Form, FormError};
 pub use options::{FetchOptions, Header};
 pub use progress::Progress;
+pub use session::{Secret, Session, Standing, Ticket, Veil, cookies::are_kin};
 pub use source::{Source, without_secrets};
 pub use target::{Landing, Target};

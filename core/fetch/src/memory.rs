@@ -5,8 +5,6 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use url::Url;
-
 use crate::{Document, FetchError, Target, hosts::Reach};
 
 /// Pages past this many bytes in all are fetched each time.
@@ -19,15 +17,15 @@ pub(crate) struct Memory(Mutex<Kept>);
 
 #[derive(Default)]
 struct Kept {
-    answers: HashMap<Url, (Reach, Answer)>,
+    answers: HashMap<String, (Reach, Answer)>,
     bytes: usize,
     asked: Vec<Target>,
 }
 
 impl Memory {
     /// An answer counts only for the same reach, so that no link gets round its bounds.
-    pub fn recall_or(&self, address: &Url, reach: Reach, get: impl FnOnce() -> Answer) -> Answer {
-        if let Some((_, answer)) = self.kept().answers.get(address).filter(|it| it.0 == reach) {
+    pub fn recall_or(&self, key: String, reach: Reach, get: impl FnOnce() -> Answer) -> Answer {
+        if let Some((_, answer)) = self.kept().answers.get(&key).filter(|it| it.0 == reach) {
             return answer.clone();
         }
         let answer = get();
@@ -35,7 +33,7 @@ impl Memory {
         let mut kept = self.kept();
         if kept.bytes + size <= MOST_BYTES {
             kept.bytes += size;
-            kept.answers.insert(address.clone(), (reach, answer.clone()));
+            kept.answers.insert(key, (reach, answer.clone()));
         }
         answer
     }

@@ -61,7 +61,7 @@ pub(crate) fn check_scheme(address: &Url) -> Result<(), FetchError> {
 
 /// The address without its user name and password, and without query parameters that are named as credentials.
 pub fn without_secrets(address: &Url) -> Url {
-    const SECRETS: [&str; 10] = [
+    const SECRETS: [&str; 12] = [
         "password",
         "passwd",
         "pwd",
@@ -72,6 +72,8 @@ pub fn without_secrets(address: &Url) -> Url {
         "authtoken",
         "apikey",
         "sessionid",
+        "jsessionid",
+        "phpsessid",
     ];
     let is_secret = |pair: &&str| {
         let name = pair.split('=').next().unwrap_or_default();

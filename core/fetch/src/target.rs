@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use url::{ParseError, Url};
 
 use crate::{
-    FetchError, Source,
+    FetchError, Source, Ticket,
     hosts::Reach,
     source::{check_scheme, copy_credentials},
 };
@@ -23,24 +23,35 @@ pub struct Target {
     /// The canonical folder of the saved page that the user named, once a link has led on from it.
     folder: Option<Arc<Path>>,
     pub(crate) reach: Reach,
+    pub ticket: Ticket,
 }
 
-/// Where a page turned out to be: all that following its links takes. It holds no password, and can be stored.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Where a page turned out to be: all that following its links takes. What is stored of it holds no password.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Landing {
     /// After redirects. A saved page has none.
     address: Option<Url>,
     reach: Reach,
+    #[serde(skip)]
+    pub ticket: Ticket,
 }
 
 impl Landing {
     /// Nothing tells where a saved page really came from, so it is trusted as a public one.
-    pub(crate) const SAVED: Self = Self { address: None, reach: Reach::Public };
+    pub const SAVED: Self = Self {
+        address: None,
+        reach: Reach::Public,
+        ticket: Ticket { session: None, search: None },
+    };
 
-    pub(crate) fn on_the_web(address: &Url, reach: Reach) -> Self {
+    pub fn is_on_the_web(&self) -> bool {
+        self.address.is_some()
+    }
+
+    pub(crate) fn on_the_web(address: &Url, reach: Reach, ticket: Ticket) -> Self {
         let mut address = address.clone();
         copy_credentials(None, &mut address);
-        Self { address: Some(address), reach }
+        Self { address: Some(address), reach, ticket }
     }
 }
 
@@ -48,7 +59,26 @@ impl Target {
     /// A page that the user or the script named. `base` is the address that the user gave for saved pages.
     pub fn named(source: Source, base: Option<&Url>) -> Self {
         let home = if let Source::Address(address) = &source { Some(address) } else { base };
-        Self { home: home.cloned().map(Arc::new), source, folder: None, reach: Reach::Anywhere }
+        let (home, ticket) = (home.cloned().map(Arc::new), Ticket::default());
+        Self { home, source, folder: None, reach: Reach::Anywhere, ticket }
+    }
+
+    /// Another address that the script names, within the same visit and for the same user's site.
+    pub fn aside(&self, address: Url) -> Self {
+        Self {
+            source: Source::Address(address),
+            folder: None,
+            reach: Reach::Anywhere,
+            ..self.clone()
+        }
+    }
+
+    /// The source as it may be shown: a site can put the cookie of a login into its links.
+    pub fn shown(&self) -> Source {
+        match &self.source {
+            Source::Address(address) => Source::Address(self.ticket.veil().cover_address(address)),
+            other => other.clone(),
+        }
     }
 
     /// That of a followed link has no fragment and a canonical path, so equal sources are one page.
@@ -69,19 +99,19 @@ impl Target {
             })?;
         address.set_fragment(None);
 
-        let home = self.home.clone();
+        let (home, ticket) = (self.home.clone(), landing.ticket.clone());
         if let Some(own_folder) = file.as_deref().and_then(Path::parent)
             && address.scheme() == "file"
         {
             let folder = self.folder.clone().unwrap_or_else(|| own_folder.into());
             let source = Source::File(file_within(&folder, &address)?);
-            return Ok(Self { source, home, folder: Some(folder), reach: Reach::Public });
+            return Ok(Self { source, home, folder: Some(folder), reach: Reach::Public, ticket });
         }
         check_scheme(&address)?;
         let is_named_base = landing.address.is_none()
             && home.as_ref().is_some_and(|home| home.origin() == address.origin());
         let reach = if is_named_base { Reach::Anywhere } else { landing.reach };
-        Ok(Self { source: Source::Address(address), home, folder: None, reach })
+        Ok(Self { source: Source::Address(address), home, folder: None, reach, ticket })
     }
 }
 

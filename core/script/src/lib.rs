@@ -28,6 +28,7 @@ pub use program::{
 pub use rule::{Found, RuleBody, RuleParts, SourceParts};
 pub use script::params::{ParamError, Params};
 pub use script::start::Start;
+pub use script::steps::{Filling, Login, Probe, Step, StepKind, Steps, Submit, form_field};
 pub use script::tree::{Callee, Param, SchemaSource};
 pub use script::{FollowId, Script, StartPart, View};
 pub use syntax::Reader;

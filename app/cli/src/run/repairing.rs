@@ -47,8 +47,9 @@ fn sure_repair(batch: &Batch, wrapper: &Path, ending: &Ending) -> Option<Repair>
     }
     let old_rules = if ending.some_fit { OldRules::Keep } else { OldRules::Replace };
     let project = Project::open(wrapper);
-    let mended = project
-        .and_then(|it| repair::mend(&it, &ending.unfit, batch.fetcher, batch.base, old_rules));
+    let mended = project.and_then(|it| {
+        repair::mend(&it, &ending.unfit, batch.fetcher, batch.base, batch.params, old_rules)
+    });
     let (repair, _) =
         mended.inspect_err(|error| tell(format_args!("no repair was made: {error}"))).ok()?;
     tell(repair::report(&repair).trim_end());

@@ -222,7 +222,7 @@ impl Reading {
     fn name_page(&mut self, order: &Order) {
         let problems = self.outcome.problems.iter_mut().map(|problem| &mut problem.message);
         for text in problems.chain(self.symptoms.iter_mut().map(|Symptom { text, .. }| text)) {
-            *text += &format!(" (on {})", order.target.source());
+            *text += &format!(" (on {})", order.target.shown());
         }
     }
 }

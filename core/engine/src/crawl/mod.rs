@@ -16,15 +16,16 @@ use std::{
     cell::{Cell, RefCell},
     collections::{BTreeMap, HashMap, HashSet},
     num::NonZeroUsize,
-    sync::Arc,
+    sync::{Arc, OnceLock},
     thread,
 };
 
 use doubts::Doubts;
 use errands::Callers;
 use futures_channel::mpsc;
+use futures_executor::block_on;
 use futures_util::{
-    FutureExt, SinkExt, StreamExt,
+    FutureExt, SinkExt, StreamExt, TryStreamExt,
     future::{self, LocalBoxFuture, Shared},
     stream::{self, LocalBoxStream},
 };
@@ -115,7 +116,15 @@ impl Crawl<'_> {
     ) -> Result<Vec<Finding>, Error> {
         let (errands, per_host) =
             (self.wrapper.program.errands(), self.fetcher.options().per_host.get());
-        let (params, prepare) = (Arc::new(self.wrapper.with_defaults(self.params)), &prepare);
+        let (params, fatal) = (Arc::new(self.wrapper.with_defaults(self.params)), OnceLock::new());
+        let prepare = &|index, page: Gathered| {
+            if let Some(unread) = page.unread.iter().find(|unread| unread.ends_run()) {
+                fatal.get_or_init(|| unread.clone());
+            }
+            prepare(index, page)
+        };
+        let mut take =
+            |delivery| fatal.get().map_or_else(|| take(delivery), |it| Err(it.clone().into()));
         let order = |index: usize, source: &Source| {
             let own = self.own_params.get(index).map(|own| self.wrapper.with_defaults(own).into());
             let target = Target::named(source.clone(), self.base);
@@ -149,7 +158,17 @@ impl Crawl<'_> {
                 pages.chain(stream::once(async { Delivery::EndOfList(source.clone()) }))
             });
             let ahead = (LISTS_AHEAD * pool::cores()).max(2 * per_host);
-            futures_executor::block_on(in_order(lists, ahead, &mut take))?;
+            let script = &self.wrapper.script;
+            // The searches of one login take turns, since the site may remember only the last.
+            match script.login().is_some() && script.submits() {
+                true => block_on(
+                    stream::iter(lists)
+                        .flatten()
+                        .map(Ok)
+                        .try_for_each(|it| future::ready(take(it))),
+                )?,
+                false => block_on(in_order(lists, ahead, take))?,
+            }
             let tallies = scheduler.tally.take().into_iter().zip(errands);
             let problems =
                 tallies.filter_map(|(it, errand)| it.problem(errand, scheduler.all_read.get()));
@@ -207,7 +226,7 @@ impl<'s, 'env> Scheduler<'s, '_, 'env> {
             return list.map(move |list| deliver(start, list)).into_stream().boxed_local();
         }
         let page = move |(order, visited): (Order, Visited)| {
-            let source = order.target.source().clone();
+            let source = order.target.shown();
             self.gather(order, visited, Callers::default()).map(move |page| deliver(source, page))
         };
         self.list(first).map(page).buffered(PAGES_AHEAD).boxed_local()

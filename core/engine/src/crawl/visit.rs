@@ -7,10 +7,11 @@ use sha2::{Digest, Sha256};
 use wrapsmith_fetch::{FetchError, Landing, Source, Target, without_secrets};
 use wrapsmith_learn::{Examination, Hint, Symptom};
 use wrapsmith_page::{Page, PageError};
-use wrapsmith_script::{Outcome, Params, Visit};
+use wrapsmith_schema::Element;
+use wrapsmith_script::{ErrandKind, Next, Outcome, Params, Problem, Visit};
 
 use super::{Crawl, trends::Trends};
-use crate::{Error, Wrapper, symptoms::lost_next};
+use crate::{Error, Wrapper, access::Access, symptoms::lost_next};
 
 /// A page to read, and with which part of which wrapper.
 #[derive(Clone)]
@@ -59,7 +60,39 @@ impl Order {
     }
 }
 
+impl Reading {
+    /// For a page on which a step of the script cannot be taken.
+    fn of_misfit(wrapper: &Wrapper, message: String) -> Self {
+        let field = wrapper.schema.root().path;
+        let outcome =
+            Outcome::of_no_page(vec![Problem { field, record: None, span: 0..0, message }]);
+        let outcome = Outcome { root: Element::new(wrapper.schema.root().name()), ..outcome };
+        Self { outcome, symptoms: Vec::new(), hints: None, landing: Landing::SAVED }
+    }
+
+    /// Nothing from behind a login goes to disk, and the pages that one leads to would lack its cookies.
+    fn may_be_kept(&self) -> bool {
+        let (ticket, outcome) = (&self.landing.ticket, &self.outcome);
+        let leads_on = !outcome.requests.is_empty() || matches!(outcome.next, Next::Page { .. });
+        let needs_cookies = ticket.is_behind_login() || ticket.session.is_some() && leads_on;
+        !needs_cookies && self.landing.is_on_the_web()
+    }
+
+    /// Messages quote values, which may hold the password or the cookie of a login.
+    fn veiled(mut self) -> Self {
+        let problems = self.outcome.problems.iter_mut().map(|problem| &mut problem.message);
+        for text in problems.chain(self.symptoms.iter_mut().map(|symptom| &mut symptom.text)) {
+            *text = self.landing.ticket.veil().cover_text(text);
+        }
+        self
+    }
+}
+
 impl Unread {
+    pub fn ends_run(&self) -> bool {
+        matches!(self, Self::Fetch(_, cause) if cause.ends_run())
+    }
+
     /// Whether the site says that there is no such page.
     pub fn is_absent(&self) -> bool {
         match self {
@@ -99,22 +132,32 @@ impl Crawl<'_> {
         let is_on_the_web = matches!(order.target.source(), Source::Address(_));
         let Some(journal) = self.journal.filter(|_| is_on_the_web) else { return self.read(order) };
         let key = order.key();
-        journal
-            .recall(&key)
-            .map_or_else(|| self.read(order).inspect(|it| journal.note(&key, it)), Ok)
+        let note = |reading: &Reading| {
+            if reading.may_be_kept() {
+                journal.note(&key, reading);
+            }
+        };
+        journal.recall(&key).map_or_else(|| self.read(order).inspect(note), Ok)
     }
 
     fn read(&self, Order { target, wrapper, params, mut visit }: Order) -> Visited {
-        let name = || target.source().to_string();
+        let name = || target.shown().to_string();
+        let wrapper = self.wrapper.member(wrapper);
         let mut document =
-            self.fetcher.get(&target).map_err(|cause| Unread::Fetch(name(), cause))?;
+            match self.access(wrapper, &params, &visit).get(&target, visit.pages_before == 0) {
+                Err(FetchError::Misfit(message))
+                    if visit.errand.is_none() && visit.pages_before == 0 =>
+                {
+                    return Ok(Reading::of_misfit(wrapper, message));
+                }
+                other => other.map_err(|cause| Unread::Fetch(name(), cause))?,
+            };
         visit.fetch_time = jiff::Timestamp::now().strftime("%FT%TZ").to_string();
         // A link such as `#top` would copy the address, secrets and all, into the output.
         document.origin.address =
             document.origin.address.as_ref().or(self.base).map(without_secrets);
         let page = Page::parse(&document.bytes, &document.origin)
             .map_err(|cause| Unread::Parse(name(), cause))?;
-        let wrapper = self.wrapper.member(wrapper);
         let mut outcome = wrapper.program.read(&page, &params, &visit);
         let Examination { symptoms, hints } = wrapper.examine(&page, &outcome, &params, &visit);
         let Wrapper { script, program, .. } = wrapper;
@@ -127,6 +170,14 @@ impl Crawl<'_> {
             &visit,
         ));
         outcome.taken = Vec::new();
-        Ok(Reading { outcome, symptoms, hints, landing: document.landing })
+        Ok(Reading { outcome, symptoms, hints, landing: document.landing }.veiled())
+    }
+
+    fn access<'a>(&'a self, wrapper: &'a Wrapper, params: &'a Params, visit: &Visit) -> Access<'a> {
+        let access = Access::new(self.fetcher, &wrapper.script, params).up_to(self.max_pages);
+        match visit.errand.map(|errand| &wrapper.program.errands()[errand].kind) {
+            Some(ErrandKind::Follow(id)) => access.linked(wrapper.script.steps(Some(id))),
+            _ => access,
+        }
     }
 }

@@ -19,7 +19,7 @@ impl Project {
         let taken = most.min(links.len());
         let spread = (0..taken).map(|at| &links[at * links.len() / taken]);
         let get = |(from, link): &(&Sample, String)| {
-            let page = from.linked_by(fetcher, from.source.as_ref()?, link);
+            let page = self.page_behind(fetcher, (from, from.source.as_ref()?), link, Some(follow));
             Some(page.map(|it| Sample { followed: Some(follow.clone()), requested: None, ..it }))
         };
         spread.filter_map(get).collect()

@@ -74,6 +74,7 @@ impl Project {
                 });
             }
         }
+        next.render_where_needed();
         *self = next;
         Ok(lesson)
     }

@@ -1,5 +1,6 @@
 //! A wrapper in the making.
 
+mod browsing;
 mod cleaning;
 mod disk;
 mod examples;
@@ -10,6 +11,8 @@ mod links;
 mod navigation;
 mod preview;
 mod profiling;
+mod reaching;
+mod recording;
 mod repair;
 mod reshaping;
 mod running;
@@ -23,11 +26,13 @@ use std::{
     sync::Arc,
 };
 
+pub use browsing::{Browsed, Sight};
 pub use examples::Examples;
 pub use learning::{Lesson, Proposal};
 pub use links::Way;
 pub use navigation::SitePreview;
 pub use preview::Preview;
+pub use recording::{Button, FieldKind, FilledField, FilledForm, Gesture, Recording};
 pub use repair::{OldRules, Repair};
 pub use sample::Sample;
 use wrapsmith_learn::{Mark, Profile};

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use wrapsmith_fetch::{Fetcher, Source, Target};
+use wrapsmith_fetch::{Fetcher, Source};
 use wrapsmith_learn::{Mark, MarkKind, Spot, link_around, next_rule};
 use wrapsmith_page::{Node, NodeId, Page};
 use wrapsmith_schema::FieldPath;
@@ -52,7 +52,8 @@ impl Project {
     /// Gets the page that a clicked link leads to, within the bounds that a run keeps. This can take seconds.
     pub fn fetch_linked(&self, sample: usize, node: NodeId) -> Result<Sample, Error> {
         let link = self.link_at(sample, node).ok_or(Error::NoLink)?;
-        self.samples[sample].linked(&self.source_of(sample)?, &link)
+        let from = (&self.samples[sample], &self.source_of(sample)?);
+        self.page_behind(&Fetcher::browsing(), from, &link, None)
     }
 
     /// Adds a `follow` to `block` for a clicked link, and the `page` behind the link as a sample, whose index it
@@ -165,7 +166,10 @@ impl Project {
     /// A project does not record where on the disk its samples came from, but its `start` may say.
     pub(super) fn source_of(&self, sample: usize) -> Result<Source, Error> {
         let Sample { source, origin, .. } = &self.samples[sample];
-        let known = source.clone().or(origin.address.clone().map(Source::Address));
+        // The results of a search are had through its form.
+        let is_found = self.script.submits() && self.samples[sample].followed.is_none();
+        let recorded = origin.address.clone().filter(|_| !is_found).map(Source::Address);
+        let known = source.clone().or(recorded);
         known.map_or_else(|| self.wrapper()?.start(&Params::new()), Ok)
     }
 
@@ -194,25 +198,6 @@ impl Project {
             sample.followed = moved(id);
             sample.followed.is_some()
         });
-    }
-}
-
-impl Sample {
-    /// Gets the page behind one of this page's links. Where a link may lead depends on where `own` really is.
-    pub(super) fn linked(&self, own: &Source, link: &str) -> Result<Self, Error> {
-        self.linked_by(&Fetcher::browsing(), own, link)
-    }
-
-    pub(super) fn linked_by(
-        &self,
-        fetcher: &Fetcher,
-        own: &Source,
-        link: &str,
-    ) -> Result<Self, Error> {
-        let here = Target::named(own.clone(), self.origin.address.as_ref());
-        let landing = fetcher.get(&here).map_err(Error::fetching(own))?.landing;
-        let refusal = |cause| Error::Fetch { page: link.into(), cause };
-        Self::get(fetcher, &here.follow(&landing, link).map_err(refusal)?, None)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use wrapsmith_fetch::Fetcher;
 use wrapsmith_page::Page;
-use wrapsmith_script::FollowId;
+use wrapsmith_script::{FollowId, Params};
 
 use super::{Preview, Project, Sample};
-use crate::{Error, Wrapper, wrapper::SCRIPT_FILE};
+use crate::{Error, Wrapper, access::Access, wrapper::SCRIPT_FILE};
 
 impl Project {
     /// What `wrapsmith run` would open if the project were saved, profile and all.
@@ -24,15 +24,19 @@ impl Project {
         let Some(at) = self.samples.iter().position(|it| it.followed() == kind) else {
             return Ok(None);
         };
-        let mut trial = self.clone();
+        let (mut trial, params) = (self.clone(), Params::new());
+        let access = Access::new(fetcher, &self.script, &params);
+        let access = kind.map_or(access, |_| access.linked(self.script.steps(kind)));
         let found = fetcher.remembered().into_iter().find(|target| {
-            let page =
-                fetcher.get(target).ok().and_then(|it| Page::parse(&it.bytes, &it.origin).ok());
+            let page = access
+                .get(target, true)
+                .ok()
+                .and_then(|it| Page::parse(&it.bytes, &it.origin).ok());
             page.is_some_and(|page| {
                 trial.samples[at].page = page.into();
                 trial.preview(at).is_ok_and(|preview| wanted(&preview))
             })
         });
-        found.map(|target| Sample::get(fetcher, &target, None)).transpose()
+        found.map(|target| Sample::reach(access, &target, None)).transpose()
     }
 }

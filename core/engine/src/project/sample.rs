@@ -1,10 +1,11 @@
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use wrapsmith_fetch::{Assets, Document, Fetcher, Source, Target, without_secrets};
 use wrapsmith_learn::{Mark, MarkKind};
 use wrapsmith_page::{Origin, Page, Url};
 use wrapsmith_script::FollowId;
 
+use super::browsing::Undrawn;
 use crate::{Error, batch::page_stem};
 
 /// A page that the wrapper is taught on, with the author's marks. Cheap to clone.
@@ -23,6 +24,8 @@ pub struct Sample {
     /// Where it was read from, unless that was the project's folder.
     pub(super) source: Option<Source>,
     pub(super) followed: Option<FollowId>,
+    /// Set if a browser drew it, until it is known that the script needs one.
+    pub(super) undrawn: Option<Arc<Undrawn>>,
 }
 
 impl Sample {
@@ -41,18 +44,19 @@ impl Sample {
         source: &Source,
         base: Option<&Url>,
     ) -> Result<Self, Error> {
-        Self::get(fetcher, &Target::named(source.clone(), base), base)
+        Self::of(fetcher, source, get(fetcher, source, base)?, base)
     }
 
-    pub(super) fn get(
+    pub(super) fn of(
         fetcher: &Fetcher,
-        target: &Target,
+        source: &Source,
+        mut document: Document,
         base: Option<&Url>,
     ) -> Result<Self, Error> {
-        let source = target.source();
-        let (document, origin, page) = read(fetcher, target, base)?;
+        let veil = document.landing.ticket.veil();
+        let (origin, page) = read(&mut document, source, base)?;
         Ok(Self {
-            name: name_for(source),
+            name: veil.cover_text(&name_for(source)),
             assets: fetcher.gather_assets(source, &document, &page).into(),
             bytes: document.bytes.into(),
             origin,
@@ -61,8 +65,9 @@ impl Sample {
             is_approved: false,
             source: Some(source.clone()).filter(|source| *source != Source::Stdin),
             followed: None,
+            undrawn: None,
             requested: if let Source::Address(address) = source {
-                Some(without_secrets(address))
+                Some(without_secrets(&veil.cover_address(address)))
             } else {
                 None
             },
@@ -71,15 +76,7 @@ impl Sample {
 
     /// The page as a sample would have it, without the wait for its stylesheets and pictures.
     pub fn page_alone(source: &Source, base: Option<&Url>) -> Result<Page, Error> {
-        Self::page_with(&Fetcher::browsing(), source, base)
-    }
-
-    pub fn page_with(
-        fetcher: &Fetcher,
-        source: &Source,
-        base: Option<&Url>,
-    ) -> Result<Page, Error> {
-        read(fetcher, &Target::named(source.clone(), base), base).map(|(.., page)| page)
+        read(&mut get(&Fetcher::browsing(), source, base)?, source, base).map(|(_, page)| page)
     }
 
     /// Unique within a project, and the stem of the sample's files there.
@@ -117,17 +114,25 @@ impl Sample {
     }
 }
 
-fn read(
-    fetcher: &Fetcher,
-    target: &Target,
+fn get(fetcher: &Fetcher, source: &Source, base: Option<&Url>) -> Result<Document, Error> {
+    fetcher.get(&Target::named(source.clone(), base)).map_err(Error::fetching(source))
+}
+
+/// A page may repeat the password or the cookie of its login, which must not be kept or shown.
+pub(super) fn read(
+    document: &mut Document,
+    source: &Source,
     base: Option<&Url>,
-) -> Result<(Document, Origin, Page), Error> {
-    let source = target.source();
-    let document = fetcher.get(target).map_err(Error::fetching(source))?;
+) -> Result<(Origin, Page), Error> {
+    let veil = document.landing.ticket.veil();
+    if let Cow::Owned(covered) = veil.cover(&document.bytes) {
+        document.bytes = covered;
+    }
+    document.origin.address = document.origin.address.as_ref().map(|it| veil.cover_address(it));
     let address = document.origin.address.as_ref().or(base).map(without_secrets);
     let origin = Origin { address, charset: document.origin.charset.clone() };
     let page = Page::parse(&document.bytes, &origin).map_err(Error::parsing(source))?;
-    Ok((document, origin, page))
+    Ok((origin, page))
 }
 
 /// A few words from the end of the page's address or file name, safe as a file's name on any system.

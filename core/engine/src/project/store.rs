@@ -147,6 +147,7 @@ fn read_sample(read: Reader, folder: &Path, name: String) -> Result<Sample, Erro
         is_approved: stored.approved,
         requested: None,
         source: None,
+        undrawn: None,
         followed: stored.followed,
     })
 }

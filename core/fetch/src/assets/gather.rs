@@ -30,7 +30,10 @@ impl Fetcher {
     pub fn gather_assets(&self, source: &Source, document: &Document, page: &Page) -> Assets {
         let place = match (source, &document.origin.address) {
             _ if let Some(archive) = &document.archive => Place::in_archive(archive, page),
-            (Source::Address(_), Some(address)) => Place::on_the_web(&self.web, address, page),
+            (Source::Address(_), Some(address)) => {
+                let session = document.landing.ticket.session.as_deref();
+                Place::on_the_web(&self.web, address, session, page)
+            }
             (Source::File(file), _) => Place::beside(file),
             _ => None,
         };

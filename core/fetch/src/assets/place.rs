@@ -10,6 +10,7 @@ use wrapsmith_page::Page;
 
 use super::{MEDIA_TYPES, media_of};
 use crate::{
+    Session,
     fetcher::read_file,
     hosts::Reach,
     saved::Archive,
@@ -24,6 +25,7 @@ pub(super) enum Place<'a> {
         web: &'a Web,
         page: &'a Url,
         reach: Reach,
+        session: Option<&'a Session>,
     },
     /// The page is a saved file. The folder's path is canonical.
     Folder {
@@ -42,9 +44,14 @@ pub(super) struct Loaded {
 
 impl<'a> Place<'a> {
     /// Also returns what the page's links are relative to.
-    pub fn on_the_web(web: &'a Web, address: &'a Url, page: &Page) -> Option<(Self, Url)> {
+    pub fn on_the_web(
+        web: &'a Web,
+        address: &'a Url,
+        session: Option<&'a Session>,
+        page: &Page,
+    ) -> Option<(Self, Url)> {
         let reach = web.hosts.admit(address, Reach::Anywhere).ok()?;
-        Some((Self::Web { web, page: address, reach }, page.base()?.clone()))
+        Some((Self::Web { web, page: address, reach, session }, page.base()?.clone()))
     }
 
     /// Browsers write the links of a saved page relative to its file, whatever address they record in it.
@@ -84,9 +91,9 @@ impl<'a> Place<'a> {
             (media_type != "text/html").then_some(Loaded { address, extension, bytes })
         };
         match self {
-            Self::Web { web, page, reach } => {
+            Self::Web { web, page, reach, session } => {
                 let purpose = Purpose::Asset { max_bytes: MAX_FILE_BYTES, time };
-                let errand = Errand { purpose, home: Some(page), reach: *reach };
+                let errand = Errand { purpose, home: Some(page), reach: *reach, session: *session };
                 let arrival = web.get(address, errand).ok()?;
                 let media_type = arrival.reply.media_type();
                 let media_type = media_type.as_ref().map_or("", |media| media.essence_str());

@@ -176,8 +176,10 @@ fn store(file: &Path, reply: &Reply) {
         SystemTime::now(),
         options,
     );
-    let is_kept =
-        policy.is_storable() && (reply.status == StatusCode::OK || reply.redirect().is_some());
+    // Without its cookie, the copy of a redirect would lead elsewhere.
+    let is_plain_redirect =
+        reply.redirect().is_some() && !reply.headers.contains_key(header::SET_COOKIE);
+    let is_kept = policy.is_storable() && (reply.status == StatusCode::OK || is_plain_redirect);
     let _ = if is_kept { write(file, policy, &reply.body) } else { fs::remove_file(file) };
 }
 

@@ -1,4 +1,4 @@
-//! One GET. Each step of its redirects passes, in turn: the guard on private addresses, robots.txt, the cache, the
+//! One request. Each step of its redirects passes, in turn: the guard on private addresses, robots.txt, the cache, the
 //! retries, the host's gate, and the transport.
 
 mod cache;
@@ -13,24 +13,34 @@ use std::{
     time::Duration,
 };
 
-use http::{HeaderMap, HeaderValue, StatusCode, header};
-use url::{Origin, Url};
+use http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use url::{Origin, Position, Url};
 
 use crate::{
-    FetchError, FetchOptions,
+    FetchError, FetchOptions, Header, Session,
     hosts::{Hosts, Reach},
+    session::cookies::Jar,
     source::{check_scheme, copy_credentials},
 };
 use cache::Cache;
 use gate::Gate;
 use robots::Robots;
-use transport::{Reply, Request, Transport};
+pub(crate) use transport::Reply;
+use transport::{Request, Transport};
 
 const MAX_REDIRECTS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Page,
+    /// A form with secrets in it.
+    Login,
+    /// What a page in the browser asks for. Only a vital part is asked for again. robots.txt is about pages and
+    /// data, not the scripts and stylesheets that show them.
+    Part {
+        is_vital: bool,
+        is_crawled: bool,
+    },
     Robots,
     /// A part of a page that a person waits for: tried once, at once.
     Asset {
@@ -39,12 +49,35 @@ pub(crate) enum Purpose {
     },
 }
 
+impl Purpose {
+    fn is_crawling(self) -> bool {
+        matches!(self, Self::Page | Self::Login | Self::Part { is_crawled: true, .. })
+    }
+}
+
+/// What is sent besides the address. The default is a plain GET.
+#[derive(Clone, Default)]
+pub(crate) struct Outgoing {
+    pub method: Method,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+impl Outgoing {
+    fn into_get(mut self) -> Self {
+        self.headers.remove(header::CONTENT_TYPE);
+        self.headers.remove(header::ORIGIN);
+        Self { headers: self.headers, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Errand<'a> {
     pub purpose: Purpose,
     /// The site that gets the user's headers and password.
     pub home: Option<&'a Url>,
     pub reach: Reach,
+    pub session: Option<&'a Session>,
 }
 
 pub(crate) struct Arrival {
@@ -84,52 +117,95 @@ impl Web {
         self.cache().map_or(Ok(()), |cache| cache.create())
     }
 
-    pub fn get(&self, address: &Url, mut errand: Errand) -> Result<Arrival, FetchError> {
-        let mut address = address.clone();
+    pub fn get(&self, address: &Url, errand: Errand) -> Result<Arrival, FetchError> {
+        self.ask(address, Outgoing::default(), errand)
+    }
+
+    /// Follows redirects. Without a session, cookies last as long as they do.
+    pub fn ask(
+        &self,
+        address: &Url,
+        mut outgoing: Outgoing,
+        mut errand: Errand,
+    ) -> Result<Arrival, FetchError> {
+        let (mut address, passing) = (address.clone(), Jar::default());
+        let jar = errand.session.map_or(&passing, |session| &session.jar);
         for _ in 0..=MAX_REDIRECTS {
-            check_scheme(&address)?;
-            errand.reach = self.hosts.admit(&address, errand.reach)?;
-            if errand.purpose == Purpose::Page && self.options.obey_robots {
-                self.check_robots(&address, errand)?;
+            if let (Purpose::Login, Some(session)) = (errand.purpose, errand.session) {
+                session.check_site(&address)?;
             }
-            let request = self.request(address, errand);
-            let reply = match (errand.purpose, self.cache()) {
-                (Purpose::Asset { .. }, _) => self.send(&request),
-                (Purpose::Page, Some(cache)) => {
-                    cache.answer(&request, |request| self.persist(request))
+            let mut step = outgoing.clone();
+            step.headers.extend(jar.header_for(&address).map(|value| (header::COOKIE, value)));
+            let reply;
+            (reply, errand.reach) = self.exchange(address.clone(), step, errand)?;
+            jar.take_from(&reply.headers, &address);
+            let Some(location) = reply.redirect() else {
+                let is_whole =
+                    reply.status.is_success() && reply.status != StatusCode::PARTIAL_CONTENT;
+                if !is_whole {
+                    return Err(FetchError::Status(reply.status));
                 }
-                _ => self.persist(&request),
-            }?;
-            match reply.redirect() {
-                Some(location) => address = request.address.join(&location)?,
-                None if reply.status.is_success()
-                    && reply.status != StatusCode::PARTIAL_CONTENT =>
-                {
-                    return Ok(Arrival { address: request.address, reach: errand.reach, reply });
+                return Ok(Arrival { address, reach: errand.reach, reply });
+            };
+            let next = address.join(&location)?;
+            if next.origin() != address.origin() {
+                outgoing.headers.remove(header::REFERER);
+            }
+            address = next;
+            if !matches!(reply.status.as_u16(), 307 | 308) {
+                outgoing = outgoing.into_get();
+                if errand.purpose == Purpose::Login {
+                    errand.purpose = Purpose::Page;
                 }
-                None => return Err(FetchError::Status(reply.status)),
             }
         }
         Err(FetchError::Redirects(MAX_REDIRECTS))
     }
 
-    fn request(&self, mut address: Url, Errand { purpose, home, .. }: Errand) -> Request {
-        let mut headers = HeaderMap::new();
-        if let Some(home) = home.filter(|home| is_same_site(home, &address)) {
+    /// One request and its reply, whatever its status, with how far that may lead.
+    pub fn exchange(
+        &self,
+        address: Url,
+        outgoing: Outgoing,
+        mut errand: Errand,
+    ) -> Result<(Reply, Reach), FetchError> {
+        check_scheme(&address)?;
+        if let Some(session) = errand.session {
+            let mut parts = vec![address[Position::BeforePath..].as_bytes(), &outgoing.body];
+            parts.extend(outgoing.headers.values().map(HeaderValue::as_bytes));
+            session.check(&address, &parts)?;
+        }
+        errand.reach = self.hosts.admit(&address, errand.reach)?;
+        if errand.purpose.is_crawling() && self.options.obey_robots {
+            self.check_robots(&address, errand)?;
+        }
+        let is_anonymous =
+            errand.session.is_none() && !outgoing.headers.contains_key(header::COOKIE);
+        let request = self.request(address, outgoing, errand);
+        let reply = match (errand.purpose, self.cache().filter(|_| is_anonymous)) {
+            (Purpose::Asset { .. }, _) => self.send(&request),
+            (Purpose::Page, Some(cache)) if request.method == Method::GET => {
+                cache.answer(&request, |request| self.persist(request))
+            }
+            _ => self.persist(&request),
+        }?;
+        Ok((reply, errand.reach))
+    }
+
+    fn request(&self, mut address: Url, outgoing: Outgoing, errand: Errand) -> Request {
+        let (Outgoing { method, mut headers, body }, purpose) = (outgoing, errand.purpose);
+        if let Some(home) = errand.home.filter(|home| is_same_site(home, &address)) {
             if !home.username().is_empty() || home.password().is_some() {
                 copy_credentials(Some(home), &mut address);
             }
-            for own in &self.options.headers {
-                headers.append(&own.name, own.value.clone());
-            }
+            add_own_headers(&mut headers, &self.options.headers);
         }
-        let accept = if purpose == Purpose::Page {
-            "text/html,application/xhtml+xml,*/*;q=0.8"
-        } else {
-            "*/*"
+        let accept = match purpose {
+            Purpose::Page | Purpose::Login => "text/html,application/xhtml+xml,*/*;q=0.8",
+            _ => "*/*",
         };
         headers.entry(header::ACCEPT).or_insert(HeaderValue::from_static(accept));
-        Request { address, headers, purpose }
+        Request { method, address, headers, body, purpose }
     }
 
     fn send(&self, request: &Request) -> Result<Reply, FetchError> {
@@ -150,8 +226,21 @@ impl Web {
     }
 }
 
+/// The user's headers take the place of others, but their cookies join the site's.
+fn add_own_headers(headers: &mut HeaderMap, own: &[Header]) {
+    let kept = headers.remove(header::COOKIE);
+    own.iter().for_each(|header| drop(headers.remove(&header.name)));
+    own.iter().for_each(|header| _ = headers.append(&header.name, header.value.clone()));
+    if let Some(kept) = kept {
+        let given = headers.get_all(header::COOKIE).into_iter();
+        let all: Vec<_> = [&kept].into_iter().chain(given).map(HeaderValue::as_bytes).collect();
+        let joined = HeaderValue::from_bytes(&all.join(&b"; "[..])).unwrap_or(kept);
+        headers.insert(header::COOKIE, joined);
+    }
+}
+
 /// The same origin, or its secure twin.
-fn is_same_site(home: &Url, address: &Url) -> bool {
+pub(crate) fn is_same_site(home: &Url, address: &Url) -> bool {
     let schemes = (home.scheme(), address.scheme());
     home.host() == address.host()
         && home.port() == address.port()
@@ -159,7 +248,7 @@ fn is_same_site(home: &Url, address: &Url) -> bool {
 }
 
 /// A panic elsewhere leaves none of our locked values half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -174,7 +263,8 @@ mod tests {
     fn a_public_page_cannot_lead_to_a_private_address() {
         // Here 127.0.0.2 plays the internet, and 127.0.0.1 the private network.
         let mut fetcher = Fetcher::default();
-        fetcher.web.hosts = Arc::new(Hosts::new(|ip| ip.to_string() != "127.0.0.2"));
+        Arc::get_mut(&mut fetcher.web).unwrap().hosts =
+            Arc::new(Hosts::new(|ip| ip.to_string() != "127.0.0.2"));
         let private = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = private.local_addr().unwrap().port();
         let public = tiny_http::Server::http("127.0.0.2:0").unwrap();

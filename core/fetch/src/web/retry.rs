@@ -16,13 +16,19 @@ const MAX_BACKOFF: Duration = Duration::from_secs(30);
 impl Web {
     pub(super) fn persist(&self, request: &Request) -> Result<Reply, FetchError> {
         let gate = self.gate(&request.address);
+        let retries = match request.purpose {
+            Purpose::Part { is_vital: false, .. } => 0,
+            _ => self.options.retries,
+        };
+        // A form must not be submitted twice.
+        let may_repeat = |error: &FetchError| {
+            error.may_pass() && (request.method.is_safe() || error.is_turned_away())
+        };
         let mut tries = 0;
         loop {
             let backoff = backoff(tries);
             match self.confirmed(request, &gate, backoff) {
-                Err(error)
-                    if error.may_pass() && tries < self.options.retries && !gate.is_down() =>
-                {
+                Err(error) if may_repeat(&error) && tries < retries && !gate.is_down() => {
                     thread::sleep(backoff);
                     tries += 1;
                 }
@@ -45,6 +51,7 @@ impl Web {
         let is_doubtful = |reply: &Reply| {
             let closes = |window: &[u8]| window.eq_ignore_ascii_case(b"</html>");
             request.purpose == Purpose::Page
+                && request.method.is_safe()
                 && reply.is_unframed
                 && !end(reply, 1024).windows(7).any(closes)
         };

@@ -46,9 +46,10 @@ impl Web {
     }
 
     fn read_robots(&self, page: &Url, errand: Errand) -> Result<Option<Robot>, FetchError> {
-        let rules = match self
-            .get(&page.join("/robots.txt")?, Errand { purpose: Purpose::Robots, ..errand })
-        {
+        let rules = match self.get(
+            &page.join("/robots.txt")?,
+            Errand { purpose: Purpose::Robots, session: None, ..errand },
+        ) {
             Ok(arrival) => parse(&arrival.reply.body),
             // A file that is not there for us sets no rules.
             Err(

@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use http::{HeaderMap, HeaderName, StatusCode, Version, header};
+use http::{HeaderMap, HeaderName, Method, StatusCode, Version, header};
 use mime::Mime;
 use reqwest::{
     Proxy,
@@ -26,15 +26,17 @@ const MAX_IGNORED_BYTES: u64 = 64 << 10;
 
 #[derive(Clone)]
 pub(super) struct Request {
+    pub method: Method,
     pub address: Url,
     pub headers: HeaderMap,
+    pub body: Vec<u8>,
     pub purpose: Purpose,
 }
 
 pub(crate) struct Reply {
-    pub(super) status: StatusCode,
-    pub(super) headers: HeaderMap,
-    /// Decompressed. Empty unless the status is a success.
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    /// Decompressed. Empty unless the status is a success, or a browser has asked.
     pub body: Vec<u8>,
     /// Whether only the closing of the connection told where the body ends.
     pub(super) is_unframed: bool,
@@ -51,7 +53,7 @@ impl Reply {
         Some(String::from_utf8_lossy(location.as_bytes()).into())
     }
 
-    pub(super) fn text(&self, name: HeaderName) -> Option<&str> {
+    pub fn text(&self, name: HeaderName) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
 
@@ -75,16 +77,20 @@ impl Transport {
         hosts: &Arc<Hosts>,
     ) -> Result<Reply, FetchError> {
         let client = self.client(&request.address, options, hosts)?;
-        let builder = client.get(request.address.clone()).headers(request.headers.clone());
+        let builder = client.request(request.method.clone(), request.address.clone());
+        let mut builder = builder.headers(request.headers.clone());
+        if !request.method.is_safe() {
+            builder = builder.body(request.body.clone());
+        }
         let (builder, max_bytes) = match request.purpose {
-            Purpose::Page => (builder, options.max_bytes),
+            Purpose::Page | Purpose::Login | Purpose::Part { .. } => (builder, options.max_bytes),
             Purpose::Robots => (builder, robots::MAX_BYTES),
             Purpose::Asset { max_bytes, time } => (builder.timeout(time), max_bytes),
         };
         let mut response = builder.send().map_err(|error| explain(&error, options.timeout))?;
         let (status, is_unframed) = (response.status(), is_unframed(&response));
         let headers = std::mem::take(response.headers_mut());
-        if !status.is_success() {
+        if !status.is_success() && !matches!(request.purpose, Purpose::Part { .. }) {
             let _ = read(response, MAX_IGNORED_BYTES, options.timeout);
             return Ok(Reply { status, headers, body: Vec::new(), is_unframed: false });
         }

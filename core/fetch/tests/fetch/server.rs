@@ -1,6 +1,7 @@
 //! The end-to-end tests' loopback server, with a fetcher to ask it.
 
 #[path = "../../../../tests/src/server.rs"]
+#[allow(dead_code, reason = "the end-to-end tests read more of a visit")]
 mod shared;
 
 use std::io::Write;

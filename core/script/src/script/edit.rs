@@ -42,7 +42,8 @@ impl Script {
     /// Sets `start` to an address with `{name}` holes for parameters.
     pub fn with_start_template(&self, template: &str) -> Edited {
         let line = format!("start {}", quoted(template)?);
-        self.with_setting(self.tree.start.as_ref().map(|it| &it.span), self.end_of_params(), &line)
+        let after = self.end_of_params().max(self.login().map(|login| login.span.end));
+        self.with_setting(self.tree.start.as_ref().map(|it| &it.span), after, &line)
     }
 
     /// Where the last of the settings that stand above `start` ends.
@@ -185,9 +186,10 @@ impl Script {
         let width = width_in_use.or(widths.max()).unwrap_or_default();
 
         let text = format!("{indent}{}", self.new_item(field, body, &indent, width));
-        // `let` and `next` stay at the top, where they are read first.
+        // Steps, `let` and `next` stay at the top, where they are read first.
         let variables = block.variables.iter().map(|variable| variable.body.span.end);
         let top = variables.chain(block.next.iter().map(|next| next.span.end)).max();
+        let top = top.max(block.steps.end());
         let after = previous.map(|item| item.span.end).or(top).unwrap_or(block.braces.start + 1);
         layout.line_after(after, &text, |rest| {
             if rest.starts_with('}') { outer.to_owned() } else { indent }

@@ -10,6 +10,7 @@ pub(crate) mod params;
 mod reads;
 mod reshape;
 pub(crate) mod start;
+pub(crate) mod steps;
 pub(crate) mod tree;
 mod types;
 mod view;

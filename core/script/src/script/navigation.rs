@@ -48,6 +48,7 @@ impl Script {
         }
         let tree = &self.tree;
         let after = self.end_of_params().max(tree.start.as_ref().map(|it| it.span.end));
+        let after = after.max(tree.steps.end());
         self.with_setting(tree.next.as_ref().map(|it| &it.span), after, &line)
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use wrapsmith_schema::FieldPath;
 
 use super::start::Template;
+use super::steps::{Login, Steps};
 use crate::diagnostic::Span;
 use crate::rule::{Expected, Pager, RuleBody};
 use crate::xpath::Local;
@@ -18,6 +19,11 @@ pub(crate) struct Tree {
     pub params_in_rules: Vec<String>,
     pub start: Option<Setting<Template>>,
     pub next: Option<Setting<Arc<Pager>>>,
+    pub login: Option<Login>,
+    pub cookies: Option<Setting<()>>,
+    pub steps: Steps,
+    /// Here or in any `follow`.
+    pub has_steps: bool,
     /// Every `let`.
     pub variables: Vec<(String, Local)>,
     pub root: Option<Item>,
@@ -81,6 +87,8 @@ pub(crate) struct Block {
     pub follows: Vec<Follow>,
     /// Only in a `follow`.
     pub next: Option<Setting<Arc<Pager>>>,
+    /// Only in a `follow`.
+    pub steps: Box<Steps>,
     pub key: Option<Setting<Vec<Name>>>,
     pub variables: Vec<Arc<Variable>>,
     /// What follows each `where`.

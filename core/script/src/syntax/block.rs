@@ -7,6 +7,7 @@ use wrapsmith_schema::FieldPath;
 use super::cursor::{Cursor, MAX_NESTING, Parsed, unclosed};
 use super::expression::require_nodes;
 use super::script::given_twice;
+use super::steps::{Among, STEPS, check_steps};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::script::tree::{Block, Follow, Item, ItemKind, Name, Rule, Variable};
 use crate::xpath::Local;
@@ -96,7 +97,8 @@ impl Cursor<'_> {
             if self.rest().is_empty() {
                 return Err(unclosed(open, "{", "}"));
             }
-            match self.peek_name().filter(|word| STATEMENTS.contains(word) && !self.at_field()) {
+            let is_statement = |word: &str| STATEMENTS.contains(&word) || STEPS.contains(&word);
+            match self.peek_name().filter(|word| is_statement(word) && !self.at_field()) {
                 Some(_) => self.block_statement(&mut block, depth, is_follow)?,
                 None => block.items.push(self.item(depth + 1)?),
             }
@@ -104,6 +106,7 @@ impl Cursor<'_> {
                 self.end_of_line()?;
             }
         }
+        check_steps(&block.steps)?;
         self.locals = outer;
         Ok(Block { braces: self.span_from(open), ..block })
     }
@@ -113,14 +116,20 @@ impl Cursor<'_> {
         match word {
             "follow" => block.follows.push(self.follow(&span, depth + 1)?),
             "next" if is_follow => self.setting(&mut block.next, span, Self::pager)?,
-            "next" => {
-                return Err(Diagnostic::new(span, "`next` cannot stand in this block")
-                    .hint("put it above the outermost block, or directly inside a `follow`"));
-            }
             "key" => self.setting(&mut block.key, span, Self::key)?,
             "let" => block.variables.push(Arc::new(self.variable()?)),
             "where" => block.conditions.push(Arc::new(self.expression()?)),
-            _ => block.expectations.push(self.expectation(span.start)?),
+            "expect" => block.expectations.push(self.expectation(span.start)?),
+            _ if is_follow => {
+                // Steps come before the page is read, when no `let` has a value.
+                let locals = std::mem::take(&mut self.locals);
+                self.page_step(span, &mut block.steps, Among::Follow)?;
+                self.locals = locals;
+            }
+            _ => {
+                return Err(Diagnostic::new(span, format!("`{word}` cannot stand in this block"))
+                    .hint("put it above the outermost block, or directly inside a `follow`"));
+            }
         }
         Ok(())
     }

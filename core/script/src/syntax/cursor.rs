@@ -28,6 +28,8 @@ pub(crate) struct Cursor<'s> {
     pub(super) local_reads: usize,
     /// Beside those of a script.
     pub(super) more_functions: &'static [Function],
+    /// Whether a step such as `render` has been met.
+    pub(super) has_steps: bool,
 }
 
 impl<'s> Cursor<'s> {
@@ -48,6 +50,7 @@ impl<'s> Cursor<'s> {
             locals: Vec::new(),
             local_reads: 0,
             more_functions: &[],
+            has_steps: false,
         };
         let parsed = grammar(&mut cursor).and_then(|tree| {
             cursor.skip_lines();

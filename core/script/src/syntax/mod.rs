@@ -9,6 +9,7 @@ mod reader;
 mod rule;
 mod script;
 mod statement;
+mod steps;
 
 pub(crate) use cursor::Cursor;
 pub(crate) use expression::require_nodes;

@@ -1,12 +1,13 @@
 //! A whole script: its settings, then its outermost block.
 
 use super::cursor::{Cursor, Parsed, unclosed};
+use super::steps::{Among, STEPS, check_steps};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::script::FORMAT;
 use crate::script::start::Template;
 use crate::script::tree::{Param, SchemaSource, Setting, Tree};
 
-const SETTINGS: [&str; 5] = ["format", "schema", "param", "start", "next"];
+const SETTINGS: [&str; 7] = ["format", "schema", "param", "start", "next", "login", "cookies"];
 
 impl Cursor<'_> {
     pub(crate) fn parse_script(source: &str) -> Parsed<Tree> {
@@ -17,6 +18,8 @@ impl Cursor<'_> {
                 cursor.statement(&mut tree)?;
                 cursor.end_of_line()?;
             }
+            check_steps(&tree.steps)?;
+            tree.has_steps = cursor.has_steps;
             let declared: Vec<&str> = tree.params.iter().map(|param| param.name.as_str()).collect();
             cursor
                 .variables
@@ -78,11 +81,15 @@ impl Cursor<'_> {
             }),
             "next" => self.setting(&mut tree.next, span, Self::pager),
             "param" => self.param(&mut tree.params),
+            "cookies" => self.setting(&mut tree.cookies, span, |_| Ok(())),
+            "login" if tree.login.is_some() => Err(given_twice(word, span)),
+            "login" => self.login(span).map(|login| tree.login = Some(login)),
+            _ if STEPS.contains(&word) => self.page_step(span, &mut tree.steps, Among::Settings),
             _ => Err(Diagnostic::unknown(
                 span,
                 format!("`{word}` is not a setting, and no `{{` follows it"),
                 word,
-                SETTINGS,
+                SETTINGS.into_iter().chain(STEPS),
             )),
         }
     }

@@ -1,0 +1,106 @@
+//! Cookies by RFC 6265. They live in memory only.
+
+use std::{collections::HashMap, sync::Mutex};
+
+use cookie_store::{Cookie, CookieDomain, CookieStore};
+use http::{HeaderMap, HeaderValue, header};
+use url::Url;
+
+use crate::web::lock;
+
+/// Browsers drop longer ones too.
+const MAX_COOKIE_BYTES: usize = 4096;
+
+/// A store for each port, since another port may be another's server. `http` and `https` share theirs.
+#[derive(Default)]
+pub(crate) struct Jar(Mutex<HashMap<Option<u16>, CookieStore>>);
+
+impl Jar {
+    pub fn header_for(&self, address: &Url) -> Option<HeaderValue> {
+        let stores = lock(&self.0);
+        let mut cookies = stores.get(&address.port())?.matches(address);
+        cookies.sort_by_key(|it| (usize::MAX - it.path.len(), it.name()));
+        let pairs: Vec<_> =
+            cookies.iter().map(|it| format!("{}={}", it.name(), it.value())).collect();
+        let mut value = HeaderValue::try_from(pairs.join("; ")).ok().filter(|it| !it.is_empty())?;
+        value.set_sensitive(true);
+        Some(value)
+    }
+
+    pub fn take_from(&self, headers: &HeaderMap, address: &Url) {
+        for line in headers.get_all(header::SET_COOKIE) {
+            self.set(&String::from_utf8_lossy(line.as_bytes()), address);
+        }
+    }
+
+    /// Takes the value of a `Set-Cookie` header, unless a browser would refuse it.
+    pub fn set(&self, line: &str, address: &Url) {
+        let Ok(mut cookie) = Cookie::parse(line.to_owned(), address) else { return };
+        // The store's own check needs a list at run time, and lets unlisted top-level domains pass.
+        if let CookieDomain::Suffix(domain) = &cookie.domain
+            && psl::domain_str(domain).is_none()
+        {
+            if address.host_str() != Some(domain) {
+                return;
+            }
+            cookie.domain = CookieDomain::HostOnly(domain.clone());
+        }
+        if cookie.name().len() + cookie.value().len() <= MAX_COOKIE_BYTES {
+            // It fails only for a cookie that has expired.
+            let _ = lock(&self.0).entry(address.port()).or_default().insert(cookie, address);
+        }
+    }
+
+    /// Each cookie with its port.
+    pub fn all(&self) -> Vec<(Option<u16>, Cookie<'static>)> {
+        let stores = lock(&self.0);
+        let of_port = |(port, store): (&Option<u16>, &CookieStore)| {
+            store.iter_unexpired().map(|cookie| (*port, cookie.clone())).collect::<Vec<_>>()
+        };
+        stores.iter().flat_map(of_port).collect()
+    }
+}
+
+/// Whether two addresses are under one registered name, as `www.shop.example` and `api.shop.example` are.
+pub fn are_kin(one: &Url, other: &Url) -> bool {
+    let registered = |address: &Url| psl::domain_str(address.domain()?).map(str::to_owned);
+    one.host() == other.host() || registered(one).is_some_and(|it| Some(it) == registered(other))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sent(line: &str, from: &str, to: &str) -> bool {
+        let jar = Jar::default();
+        jar.set(line, &from.parse().unwrap());
+        jar.header_for(&to.parse().unwrap()).is_some()
+    }
+
+    #[test]
+    fn a_cookie_stays_within_its_site() {
+        let (shop, www) = ("https://shop.co.uk/", "https://www.shop.co.uk/");
+        assert!(sent("a=1; Domain=shop.co.uk", www, shop));
+        assert!(sent("a=1", "http://shop.co.uk/", shop));
+        assert!(!sent("a=1", shop, www));
+        assert!(!sent("a=1", shop, "https://shop.co.uk:8443/"));
+        assert!(!sent("a=1; Secure", shop, "http://shop.co.uk/"));
+        assert!(!sent("a=1; Max-Age=0", shop, shop));
+    }
+
+    #[test]
+    fn a_public_suffix_takes_no_cookie() {
+        assert!(!sent("a=1; Domain=co.uk", "https://shop.co.uk/", "https://bank.co.uk/"));
+        assert!(!sent("a=1; Domain=.CO.UK", "https://shop.co.uk/", "https://bank.co.uk/"));
+        assert!(!sent("a=1; Domain=github.io", "https://a.github.io/", "https://b.github.io/"));
+        assert!(!sent("a=1; Domain=example", "https://a.example/", "https://b.example/"));
+        assert!(sent("a=1; Domain=localhost", "http://localhost/", "http://localhost/"));
+    }
+
+    #[test]
+    fn the_longest_path_comes_first() {
+        let (jar, address) = (Jar::default(), "https://a.example/shop/tea".parse().unwrap());
+        ["a=1; Path=/", "b=2; Path=/shop"].iter().for_each(|line| jar.set(line, &address));
+        assert_eq!(jar.header_for(&address).unwrap(), "b=2; a=1");
+    }
+}
