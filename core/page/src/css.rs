@@ -105,7 +105,7 @@ impl Element for Matched<'_> {
     }
 
     fn has_local_name(&self, name: &CssLocalName) -> bool {
-        self.0.slot().name == name.0
+        *self.0.atom() == name.0
     }
 
     fn has_namespace(&self, namespace: &NamespaceUrl) -> bool {

@@ -1,8 +1,8 @@
 //! Tables as grids: which column a cell stands in, and under which headings.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use html5ever::local_name;
 
 use crate::label::is_same_label;
@@ -12,11 +12,14 @@ use crate::{Node, NodeId, Page, Region};
 const MAX_COLUMNS: usize = 1000;
 
 /// The heading cells over one column, topmost first.
-type Headings = Arc<[(NodeId, Arc<str>)]>;
+type Headings = Vec<(NodeId, Arc<str>)>;
 
 #[derive(Default)]
 pub(crate) struct Grids {
-    headings_of_cell: HashMap<NodeId, Headings>,
+    /// Of all columns. The first is empty.
+    headings: Vec<Headings>,
+    /// For each node, an index of `headings`; 0 unless it is a cell.
+    column_of: Vec<u32>,
     /// For a row, the cells of earlier rows that reach down into it.
     spanning_into: HashMap<NodeId, Vec<NodeId>>,
     next_below: OnceLock<HashMap<NodeId, NodeId>>,
@@ -30,9 +33,11 @@ struct Placed<'p> {
 }
 
 impl Grids {
+    #[inline]
     fn of(page: &Page) -> &Self {
         page.grids.get_or_init(|| {
-            let mut grids = Self::default();
+            let (headings, column_of) = (vec![Vec::new()], vec![0; page.node_count()]);
+            let mut grids = Self { headings, column_of, ..Self::default() };
             for table in tables(page) {
                 grids.add_table(table);
             }
@@ -50,21 +55,23 @@ impl Grids {
                 .copied()
                 .find(|row| row.cells().filter(|cell| cell.region().has_text()).count() > 1),
         };
-        let mut columns: Vec<Headings> = Vec::new();
+        let mut first_column = self.headings.len();
         let mut in_headings = false;
         walk(&rows, |row, placed, spanning| {
             if is_heading_row(row) || Some(row) == plain_headings {
                 if !std::mem::replace(&mut in_headings, true) {
-                    columns.clear();
+                    first_column = self.headings.len();
                 }
-                return add_headings(&mut columns, placed);
+                return add_headings(&mut self.headings, first_column, placed);
             }
             in_headings = false;
-            let under =
-                |placed: &Placed| Some((placed.cell.id(), columns.get(placed.column)?.clone()));
+
             // A cell that fills its row is a note or a heading, in no one column.
             if !matches!(placed, [only] if only.width > 1 && spanning.is_empty()) {
-                self.headings_of_cell.extend(placed.iter().filter_map(under));
+                for Placed { cell, column, .. } in placed {
+                    let column = Some(first_column + column).filter(|it| *it < self.headings.len());
+                    self.column_of[cell.id().index()] = column.unwrap_or(0) as u32;
+                }
             }
             if !spanning.is_empty() {
                 self.spanning_into
@@ -75,9 +82,9 @@ impl Grids {
 
     fn next_below(page: &Page) -> &HashMap<NodeId, NodeId> {
         Self::of(page).next_below.get_or_init(|| {
-            let mut below = HashMap::new();
+            let mut below = HashMap::default();
             for table in tables(page) {
-                let mut lowest = HashMap::new();
+                let mut lowest = HashMap::default();
                 walk(&rows_of(table), |_, placed, _| {
                     for Placed { cell, column, .. } in placed {
                         below.extend(
@@ -92,7 +99,7 @@ impl Grids {
 }
 
 fn tables(page: &Page) -> impl Iterator<Item = Node<'_>> {
-    page.root().descendants().filter(|node| node.slot().name == local_name!("table"))
+    page.root().region().elements(&local_name!("table"))
 }
 
 fn rows_of(table: Node<'_>) -> Vec<Node<'_>> {
@@ -101,23 +108,23 @@ fn rows_of(table: Node<'_>) -> Vec<Node<'_>> {
 
 /// Visits each row with its own cells and those that reach down into it.
 fn walk<'p>(rows: &[Node<'p>], mut visit: impl FnMut(Node<'p>, &[Placed<'p>], &[Placed<'p>])) {
-    let mut spanning: Vec<Placed> = Vec::new();
+    let (mut placed, mut spanning) = (Vec::new(), Vec::<Placed>::new());
     for &row in rows {
         spanning
             .retain(|above| above.rows_left > 0 && above.cell.ancestors().nth(1) == row.parent());
-        let placed = place(row, &spanning);
+        placed.extend(place(row, &spanning));
         visit(row, &placed, &spanning);
-        spanning.extend(placed);
+        spanning.extend(placed.drain(..).filter(|it| it.rows_left > 1));
         spanning.iter_mut().for_each(|above| above.rows_left -= 1);
         spanning.sort_by_key(|above| above.column);
     }
 }
 
 /// Gives each cell of a row the next column that no cell from above has taken.
-fn place<'p>(row: Node<'p>, spanning: &[Placed<'p>]) -> Vec<Placed<'p>> {
+fn place<'p>(row: Node<'p>, spanning: &[Placed<'p>]) -> impl Iterator<Item = Placed<'p>> {
     let mut taken = spanning.iter().peekable();
     let mut column = 0;
-    let place_cell = |cell: Node<'p>| {
+    let place_cell = move |cell: Node<'p>| {
         while let Some(above) = taken.next_if(|above| above.column <= column) {
             column = column.max(above.column + above.width);
         }
@@ -129,42 +136,46 @@ fn place<'p>(row: Node<'p>, spanning: &[Placed<'p>]) -> Vec<Placed<'p>> {
         column += width;
         Placed { cell, column: column - width, width, rows_left }
     };
-    row.cells().map(place_cell).take_while(|placed| placed.column < MAX_COLUMNS).collect()
+    row.cells().map(place_cell).take_while(|placed| placed.column < MAX_COLUMNS)
 }
 
-fn add_headings(columns: &mut Vec<Headings>, row: &[Placed<'_>]) {
+/// The table's columns are those from `first` on.
+fn add_headings(columns: &mut Vec<Headings>, first: usize, row: &[Placed<'_>]) {
     const MOST_TIERS: usize = 8;
     for placed in row {
         let text: Arc<str> = placed.cell.text().into();
-        let end = (placed.column + placed.width).min(MAX_COLUMNS);
+        let end = first + (placed.column + placed.width).min(MAX_COLUMNS);
         columns.resize(columns.len().max(end), Headings::default());
-        for column in columns[placed.column..end].iter_mut().filter(|_| !text.is_empty()) {
-            let tiers = column.iter().take(MOST_TIERS - 1).cloned();
-            *column = tiers.chain([(placed.cell.id(), text.clone())]).collect();
+        for column in columns[first + placed.column..end].iter_mut().filter(|_| !text.is_empty()) {
+            column.truncate(MOST_TIERS - 1);
+            column.push((placed.cell.id(), text.clone()));
         }
     }
 }
 
 fn is_heading_row(row: Node<'_>) -> bool {
-    let in_head = row.parent().is_some_and(|group| group.tag() == local_name!("thead"));
-    let heads = |cell: Node| in_head || cell.tag() == local_name!("th");
+    let in_head = row.parent().is_some_and(|group| *group.tag() == local_name!("thead"));
+    let heads = |cell: Node| in_head || *cell.tag() == local_name!("th");
     row.cells().all(|cell| heads(cell) || !cell.region().has_text())
         && row.cells().filter(|cell| heads(*cell)).count() > usize::from(!in_head)
 }
 
 impl<'p> Node<'p> {
+    #[inline]
     fn is_row(self) -> bool {
-        self.tag() == local_name!("tr")
+        *self.tag() == local_name!("tr")
     }
 
+    #[inline]
     pub fn is_cell(self) -> bool {
-        matches!(self.tag(), local_name!("td") | local_name!("th"))
+        matches!(*self.tag(), local_name!("td") | local_name!("th"))
     }
 
     fn cells(self) -> impl Iterator<Item = Self> {
         self.children().filter(|node| node.is_cell())
     }
 
+    #[inline]
     pub(crate) fn span(self, attribute: &str) -> usize {
         let digits = |value: &str| {
             value.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
@@ -174,8 +185,10 @@ impl<'p> Node<'p> {
 
     fn headings_with_text(self) -> &'p [(NodeId, Arc<str>)] {
         let cell = self.self_and_ancestors().find(|node| node.is_cell());
-        cell.and_then(|cell| Grids::of(self.page()).headings_of_cell.get(&cell.id()))
-            .map_or(&[], |headings| headings)
+        cell.map_or(&[], |cell| {
+            let grids = Grids::of(self.page());
+            &grids.headings[grids.column_of[cell.id().index()] as usize]
+        })
     }
 
     /// The heading cells over the cell that is or holds this node, topmost first.
@@ -194,19 +207,27 @@ impl<'p> Region<'p> {
     /// something inside one, it is the region itself or nothing, which suits a predicate.
     pub fn column(self, heading: &str) -> Vec<Self> {
         let page = self.page();
-        let mut rows = Node::within(page, self.slots()).filter(|node| node.is_row()).peekable();
-        if self.as_node().is_some_and(Node::is_cell) || rows.peek().is_none() {
-            return Vec::from_iter(self.first().is_under(heading).then_some(self));
+        if self.as_node().is_some_and(Node::is_cell) {
+            return self.if_under(heading);
         }
-        let from_above =
-            |row: Node| Grids::of(page).spanning_into.get(&row.id()).into_iter().flatten();
-        let cells = rows
-            .flat_map(|row| from_above(row).map(|cell| Node::at(page, cell.0)).chain(row.cells()));
-        let mut cells: Vec<Self> =
-            cells.filter(|cell| cell.is_under(heading)).map(Self::from).collect();
+        let own = self.as_node().filter(|node| node.is_row());
+        let mut rows = own.into_iter().chain(self.elements(&local_name!("tr"))).peekable();
+        if rows.peek().is_none() {
+            return self.if_under(heading);
+        }
+        let (spanning_into, mut cells) = (&Grids::of(page).spanning_into, Vec::new());
+        for row in rows {
+            let from_above = spanning_into.get(&row.id()).into_iter().flatten();
+            let all = from_above.map(|cell| Node::at(page, cell.0)).chain(row.cells());
+            all.filter(|cell| cell.is_under(heading)).for_each(|cell| cells.push(cell.region()));
+        }
         cells.sort();
         cells.dedup();
         cells
+    }
+
+    fn if_under(self, heading: &str) -> Vec<Self> {
+        Vec::from_iter(self.first().is_under(heading).then_some(self))
     }
 
     /// For a cell, the cells under it in its column of the grid, nearest first.

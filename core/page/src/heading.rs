@@ -28,7 +28,7 @@ fn headings_above(page: &Page) -> Vec<Option<NodeId>> {
 
 /// The node if it is a heading, or the heading that it only wraps.
 fn heading_made_by(node: Node<'_>) -> Option<Node<'_>> {
-    if node.tag() == local_name!("header") {
+    if *node.tag() == local_name!("header") {
         return node.descendants().find(|inner| inner.is_heading());
     }
     let mut texts = node.region().visible_texts();

@@ -18,7 +18,11 @@ fn spelt_at_start(text: &str, words: &str) -> Option<usize> {
     for wanted in words.chars().filter(|c| !c.is_whitespace()) {
         let mut chars = rest.trim_start().chars();
         let found = chars.next()?;
-        if found != wanted && !found.to_lowercase().eq(wanted.to_lowercase()) {
+        let is_same = match found.is_ascii() && wanted.is_ascii() {
+            true => found.eq_ignore_ascii_case(&wanted),
+            false => found == wanted || found.to_lowercase().eq(wanted.to_lowercase()),
+        };
+        if !is_same {
             return None;
         }
         rest = chars.as_str();
@@ -26,7 +30,14 @@ fn spelt_at_start(text: &str, words: &str) -> Option<usize> {
     Some(text.len() - rest.len())
 }
 
+#[inline]
 pub(crate) fn is_same_label(text: &str, label: &str) -> bool {
+    let initial = |it: &str| it.bytes().next().filter(u8::is_ascii_graphic).map(|it| it | 0x20);
+    let may_be = initial(text).zip(initial(label)).is_none_or(|(one, other)| one == other);
+    may_be && (text == label || is_spelt_alike(text, label))
+}
+
+fn is_spelt_alike(text: &str, label: &str) -> bool {
     let text = without_colon(text);
     spelt_at_start(text, without_colon(label)) == Some(text.len())
 }
@@ -39,9 +50,13 @@ fn cuts_a_word(text: &str, at: usize) -> bool {
 
 /// Where `text` spells `words` as whole words.
 fn spellings<'a>(text: &'a str, words: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-    let starts =
-        text.char_indices().filter(|(at, c)| !c.is_whitespace() && !cuts_a_word(text, *at));
+    let initial = words.bytes().next().filter(u8::is_ascii_graphic).map(|it| it | 0x20);
+    let starts = text.bytes().enumerate().filter(move |&(at, byte)| match initial {
+        Some(initial) => byte | 0x20 == initial && byte > b' ',
+        None => text.get(at..).is_some_and(|rest| !rest.starts_with(char::is_whitespace)),
+    });
     starts
+        .filter(|(start, _)| !cuts_a_word(text, *start))
         .filter_map(|(start, _)| Some(start..start + spelt_at_start(&text[start..], words)?))
         .filter(|found| !found.is_empty() && !cuts_a_word(text, found.end))
 }
@@ -111,10 +126,7 @@ impl<'p> Found<'p> {
             (true, true) => alike && content.ends_with(is_colon),
             (true, false) => alike && set_off && !own.is_cell() || own.name() == "th" && alike,
             (false, _) => {
-                alike
-                    && has_colon
-                    && names_a_value
-                    && node.slot().breaks_line | text.slot().starts_line
+                alike && has_colon && names_a_value && node.breaks_line() | text.starts_line()
             }
         }
     }

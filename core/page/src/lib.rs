@@ -13,12 +13,14 @@ mod label;
 mod link;
 mod location;
 mod named;
+mod names;
 mod node;
 mod page;
 mod parse;
 
 mod region;
 mod runs;
+mod scan;
 mod text;
 mod tree;
 

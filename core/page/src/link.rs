@@ -22,7 +22,7 @@ impl Page {
 
     /// Browsers start a saved page with `<!-- saved from url=(0022)https://guide.example/ -->`.
     fn recorded_address(&self) -> Option<Url> {
-        let top = self.root().descendants().take_while(|node| node.tag() != local_name!("body"));
+        let top = self.root().descendants().take_while(|node| *node.tag() != local_name!("body"));
         top.filter(|node| node.kind() == NodeKind::Comment).find_map(|comment| {
             let (_, address) =
                 comment.value().trim().strip_prefix("saved from url=(")?.split_once(')')?;
@@ -31,8 +31,7 @@ impl Page {
     }
 
     pub(crate) fn find_base(&self) -> Option<Url> {
-        let bases =
-            self.root().descendants().filter(|node| node.slot().name == local_name!("base"));
+        let bases = self.root().region().elements(&local_name!("base"));
         let stated = bases.filter_map(|base| base.attribute("href")).next();
         let base = stated.and_then(|href| Url::options().base_url(self.address()).parse(href).ok());
         base.filter(is_web).or_else(|| self.address.clone())

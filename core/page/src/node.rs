@@ -9,6 +9,7 @@ use html5ever::{LocalName, local_name};
 use serde::{Deserialize, Serialize};
 
 use crate::arena::{NONE, Slot};
+use crate::names::NameId;
 use crate::{Page, Region};
 
 /// A node of one page. Ids compare in document order.
@@ -65,8 +66,8 @@ impl Name {
         Self { written: name.into(), lower: name.to_ascii_lowercase().into() }
     }
 
-    pub(crate) fn only_spelling(&self) -> Option<&LocalName> {
-        (self.written == self.lower).then_some(&self.lower)
+    pub(crate) fn spellings(&self) -> [&LocalName; 2] {
+        [&self.written, &self.lower]
     }
 
     pub fn as_str(&self) -> &str {
@@ -136,21 +137,29 @@ impl<'p> Node<'p> {
     /// The name of an element or attribute; empty for other nodes.
     #[inline]
     pub fn name(self) -> &'p str {
-        &self.slot().name
+        self.atom()
+    }
+
+    #[inline]
+    pub(crate) fn atom(self) -> &'p LocalName {
+        &self.page.arena.names[self.slot().name].name
     }
 
     /// Whether this element or attribute has that name.
     #[inline]
     pub fn is(self, name: &Name) -> bool {
-        let Slot { name: own, namespace, .. } = self.slot();
-        *own == name.written || (*own == name.lower && *namespace != Namespace::Json)
+        let own = self.atom();
+        *own == name.written || (*own == name.lower && self.namespace() != Namespace::Json)
     }
 
     /// The name of an element; an attribute of the same name must not pass for one.
-    pub(crate) fn tag(self) -> LocalName {
-        if self.is_element() { self.slot().name.clone() } else { local_name!("") }
+    #[inline]
+    pub(crate) fn tag(self) -> &'p LocalName {
+        let name = if self.is_element() { self.slot().name } else { NameId::NONE };
+        &self.page.arena.names[name].name
     }
 
+    #[inline]
     pub fn namespace(self) -> Namespace {
         self.slot().namespace
     }
@@ -158,8 +167,7 @@ impl<'p> Node<'p> {
     /// The content of a text, comment or attribute as it was parsed; empty for other nodes.
     #[inline]
     pub fn value(self) -> &'p str {
-        let slot = self.slot();
-        &self.page.arena.values[slot.value_start as usize..slot.value_end as usize]
+        &self.page.arena.values.text[self.slot().value.range()]
     }
 
     /// XPath's string value.
@@ -177,17 +185,19 @@ impl<'p> Node<'p> {
         (self.index + 1..self.slot().content).map(move |index| Self::at(self.page, index))
     }
 
+    #[inline]
     pub fn attribute_node(self, name: &str) -> Option<Self> {
         self.attributes().find(|attribute| attribute.name() == name)
     }
 
+    #[inline]
     pub fn attribute(self, name: &str) -> Option<&'p str> {
         self.attribute_node(name).map(Self::value)
     }
 
     fn class_attribute(self) -> &'p str {
         self.attributes()
-            .find(|attribute| attribute.slot().name == local_name!("class"))
+            .find(|attribute| *attribute.atom() == local_name!("class"))
             .map_or("", Self::value)
     }
 

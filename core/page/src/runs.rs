@@ -5,7 +5,7 @@ use crate::{Node, Region};
 impl<'p> Region<'p> {
     /// The lines that a person sees: the runs with text between `<br>`s and the edges of blocks.
     pub fn lines(self) -> Vec<Self> {
-        let breaks = |region: &Self| region.first().slot().breaks_line;
+        let breaks = |region: &Self| region.first().breaks_line();
         let mut lines = Vec::new();
         for holder in std::iter::once(self).chain(self.descendants().filter(breaks)) {
             let children: Vec<Self> = holder.children().collect();

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use html5ever::{LocalName, local_name};
 
+use crate::scan::{any_of, blanks, first_where};
 use crate::{Namespace, Node, NodeKind, Page, Region};
 
 #[rustfmt::skip]
@@ -45,6 +46,23 @@ pub fn collapse_whitespace(text: &str) -> String {
     words.text
 }
 
+/// As `trim_start`, but quick over the long indents of markup.
+#[inline]
+fn without_indent(text: &str) -> &str {
+    let rest = text.trim_ascii_start();
+    if rest.as_bytes().first().is_none_or(u8::is_ascii_graphic) { rest } else { rest.trim_start() }
+}
+
+/// How much of the text surely has no white space but single spaces between words.
+#[inline]
+fn tidy_length(text: &str) -> usize {
+    // All other white space starts with one of these bytes.
+    let may_be_space = |block| blanks(block) | any_of(&[0xc2, 0xe1, 0xe2, 0xe3], block);
+    first_where(text.as_bytes(), |[first, second]| {
+        may_be_space(first) & (may_be_space(second) | !any_of(b" ", first))
+    })
+}
+
 #[derive(Default)]
 struct Words {
     text: String,
@@ -53,19 +71,22 @@ struct Words {
 
 impl Words {
     fn push(&mut self, piece: &str) {
-        for (index, word) in piece.split(char::is_whitespace).enumerate() {
-            self.space_due |= index > 0;
-            if !word.is_empty() {
-                if std::mem::take(&mut self.space_due) && !self.text.is_empty() {
-                    self.text.push(' ');
-                }
-                self.text.push_str(word);
+        let mut rest = piece;
+        loop {
+            let words = without_indent(rest);
+            self.space_due |= words.len() < rest.len();
+            let Some(first) = words.chars().next().map(char::len_utf8) else { return };
+            let tidy;
+            (tidy, rest) = words.split_at(first + tidy_length(&words[first..]));
+            if std::mem::take(&mut self.space_due) && !self.text.is_empty() {
+                self.text.push(' ');
             }
+            self.text.push_str(tidy);
         }
     }
 
     fn push_node(&mut self, node: Node<'_>, content: &str) {
-        self.space_due |= node.slot().starts_line;
+        self.space_due |= node.starts_line();
         self.push(content);
     }
 }
@@ -73,17 +94,33 @@ impl Words {
 impl Node<'_> {
     /// Whether this element starts and ends a line. A `<br>` does.
     pub fn is_block(self) -> bool {
-        is_block(&self.tag()) || (self.is_element() && self.namespace() == Namespace::Json)
+        self.is_element()
+            && (self.page().arena.names[self.slot().name].is_block
+                || self.namespace() == Namespace::Json)
+    }
+
+    /// Whether this is text that a block's edge or a `<br>` parts from the text before it.
+    pub(crate) fn starts_line(self) -> bool {
+        self.slot().parts_lines && self.kind() == NodeKind::Text
+    }
+
+    /// Whether this is a block or a `<br>`, or an element around one.
+    pub(crate) fn breaks_line(self) -> bool {
+        self.slot().parts_lines && self.kind() != NodeKind::Text
     }
 
     /// Whether this is, or lies in, a script, a style or the like.
+    #[inline]
     pub fn is_unseen(self) -> bool {
         self.slot().unseen
     }
 
     /// Whether this is a text node in which a person sees something.
+    #[inline]
     pub fn is_visible_text(self) -> bool {
-        self.kind() == NodeKind::Text && !self.is_unseen() && !self.value().trim_start().is_empty()
+        self.kind() == NodeKind::Text
+            && !self.is_unseen()
+            && !without_indent(self.value()).is_empty()
     }
 }
 
@@ -108,7 +145,7 @@ impl<'p> Region<'p> {
     }
 
     pub fn has_text(self) -> bool {
-        self.visible_texts().any(|node| !self.content_of(node).trim_start().is_empty())
+        self.visible_texts().any(|node| !without_indent(self.content_of(node)).is_empty())
     }
 }
 

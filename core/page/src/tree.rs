@@ -1,17 +1,13 @@
 //! A tree that no parser made, so that paths can be evaluated over records as they are over a page.
 
 use encoding_rs::UTF_8;
-use html5ever::{Attribute, QualName, ns};
 
-use crate::arena::ArenaWriter;
-use crate::{NodeKind, Page, PageError};
+use crate::arena::{Arena, ArenaWriter, Attribute, Span, Values};
+use crate::names::{NameId, Names};
+use crate::{Namespace, NodeKind, Page, PageError};
 
 /// Takes nodes in document order. Names mean nothing here: a `script` is seen, and a `td` needs no table.
 pub struct TreeBuilder(ArenaWriter);
-
-fn named(name: &str) -> QualName {
-    QualName::new(None, ns!(), name.into())
-}
 
 impl Default for TreeBuilder {
     fn default() -> Self {
@@ -22,23 +18,27 @@ impl Default for TreeBuilder {
 impl TreeBuilder {
     /// The ids up to `last` are spent on attributes of the document, where no path looks.
     pub(crate) fn with_ids_after(last: usize) -> Self {
-        let mut writer = ArenaWriter::new(last, 0);
-        let spent = vec![Attribute { name: named(""), value: "".into() }; last];
-        writer.open(NodeKind::Document, &named(""), &spent, "");
+        let mut writer = ArenaWriter::new(last, Names::default(), Values::default());
+        let spent = vec![Attribute { name: NameId::NONE, value: Span::default() }; last];
+        writer.open(NodeKind::Document, (Namespace::Html, NameId::NONE), &spent);
         Self(writer)
     }
 
     /// Starts an element, which needs its [`close`](Self::close).
     pub fn open<'a>(&mut self, name: &str, attributes: impl Iterator<Item = (&'a str, &'a str)>) {
-        let attribute =
-            |(name, value): (_, &str)| Attribute { name: named(name), value: value.into() };
+        let Arena { names, values, .. } = &mut self.0.arena;
+        let name = names.add(&name.into());
+        let attribute = |(name, value): (&str, _)| Attribute {
+            name: names.add(&name.into()),
+            value: values.add(value),
+        };
         let attributes: Vec<_> = attributes.map(attribute).collect();
-        self.0.open(NodeKind::Element, &named(name), &attributes, "");
+        self.0.open(NodeKind::Element, (Namespace::Html, name), &attributes);
     }
 
     pub fn text(&mut self, text: &str) {
-        self.0.open(NodeKind::Text, &named(""), &[], text);
-        self.0.close();
+        let text = self.0.arena.values.add(text);
+        self.0.add(NodeKind::Text, text);
     }
 
     pub fn close(&mut self) {

@@ -36,8 +36,7 @@ pub(super) fn finish(tree: TreeBuilder) -> Result<Page, PageError> {
     let mut page = tree.finish()?;
     for slot in &mut page.arena.slots {
         slot.namespace = Namespace::Json;
-        slot.starts_line = slot.kind == NodeKind::Text;
-        slot.breaks_line = slot.kind == NodeKind::Element;
+        slot.parts_lines = matches!(slot.kind, NodeKind::Text | NodeKind::Element);
     }
     Ok(page)
 }

@@ -1,51 +1,69 @@
 //! The linked tree that html5ever edits while it parses. It ends as an [`Arena`].
 
-use std::borrow::Cow;
-use std::cell::{Cell, Ref, RefCell};
+use html5ever::local_name;
 
-use html5ever::tendril::StrTendril;
-use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
-use html5ever::{Attribute, QualName, local_name, ns};
+use crate::arena::{Arena, ArenaWriter, Attribute, NONE, Span, Values};
+use crate::names::{NameId, Names};
+use crate::{MAX_DEPTH, MAX_NODES, Namespace, NodeKind, PageError};
 
-use crate::arena::{Arena, ArenaWriter};
-use crate::{MAX_DEPTH, MAX_NODES, NodeKind, PageError};
-
-pub(crate) type Handle = u32;
-const NONE: Handle = Handle::MAX;
-
-struct Linked {
-    kind: NodeKind,
-    name: QualName,
-    attributes: Vec<Attribute>,
-    text: StrTendril,
-    holds_html: bool,
-    depth: u32,
-    parent: Handle,
-    previous: Handle,
-    next: Handle,
-    first_child: Handle,
-    last_child: Handle,
+#[derive(Clone, Copy)]
+pub(super) struct Linked {
+    pub kind: NodeKind,
+    pub namespace: Namespace,
+    pub holds_html: bool,
+    pub name: NameId,
+    /// An element's attributes, or the bytes of a text or a comment.
+    pub own: Span,
+    pub depth: u32,
+    pub parent: u32,
+    previous: u32,
+    next: u32,
+    pub first_child: u32,
+    last_child: u32,
 }
 
-#[derive(Default)]
-struct Tree {
+pub(super) struct Tree {
     nodes: Vec<Linked>,
-    attribute_count: usize,
+    pub attributes: Vec<Attribute>,
+    pub names: Names,
+    pub values: Values,
+    /// How many `a` elements were made without attributes, and not [adorned](Self::adorn_newest).
+    pub bare_links: usize,
     deepest: u32,
 }
 
 impl Tree {
-    fn at(&mut self, handle: Handle) -> &mut Linked {
-        &mut self.nodes[handle as usize]
+    pub fn new(source: &str) -> Self {
+        let room = (source.len() / 32).min(1 << 16);
+        let mut tree = Self {
+            nodes: Vec::with_capacity(room),
+            attributes: Vec::with_capacity(room),
+            names: Names::default(),
+            values: Values::of_source(source),
+            bare_links: 0,
+            deepest: 0,
+        };
+        tree.create(NodeKind::Document, Span::default());
+        tree
     }
 
-    fn create(&mut self, kind: NodeKind, text: StrTendril) -> Handle {
+    #[inline]
+    pub fn at(&mut self, node: u32) -> &mut Linked {
+        &mut self.nodes[node as usize]
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
+    pub fn create(&mut self, kind: NodeKind, own: Span) -> u32 {
         self.nodes.push(Linked {
             kind,
-            name: QualName::new(None, ns!(), local_name!("")),
-            attributes: Vec::new(),
-            text,
+            namespace: Namespace::Html,
             holds_html: false,
+            name: NameId::NONE,
+            own,
             depth: 0,
             parent: NONE,
             previous: NONE,
@@ -53,11 +71,37 @@ impl Tree {
             first_child: NONE,
             last_child: NONE,
         });
-        (self.nodes.len() - 1) as Handle
+        (self.nodes.len() - 1) as u32
+    }
+
+    /// Adds to the attributes from `first` on. Of two with one name, the earlier counts.
+    #[inline]
+    pub fn add_attribute(&mut self, first: usize, attribute: Attribute) {
+        if self.attributes[first..].iter().all(|earlier| earlier.name != attribute.name) {
+            self.attributes.push(attribute);
+        }
+    }
+
+    /// Gives a start tag's attributes to its element, if it made one. That comes after any that the tag implies.
+    #[inline]
+    pub fn adorn_newest(&mut self, nodes_before: usize, name: NameId, attributes: Span) {
+        if let Some(newest) = self.nodes[nodes_before..].last_mut().filter(|it| it.name == name) {
+            newest.own = attributes;
+            self.bare_links -= usize::from(self.names[name].name == local_name!("a"));
+        }
+    }
+
+    /// Gives the script or style that has just been made all of its text.
+    pub fn fill_newest(&mut self, text: Span) {
+        if !text.range().is_empty() {
+            let node = self.create(NodeKind::Text, text);
+            self.insert(node - 1, NONE, node);
+        }
     }
 
     /// Makes two children of `parent` neighbours; `NONE` stands for either end.
-    fn join(&mut self, parent: Handle, previous: Handle, next: Handle) {
+    #[inline]
+    fn join(&mut self, parent: u32, previous: u32, next: u32) {
         match previous {
             NONE => self.at(parent).first_child = next,
             _ => self.at(previous).next = next,
@@ -68,202 +112,62 @@ impl Tree {
         }
     }
 
-    fn detach(&mut self, handle: Handle) {
-        let Linked { parent, previous, next, .. } = *self.at(handle);
+    #[inline]
+    pub fn detach(&mut self, node: u32) {
+        let Linked { parent, previous, next, .. } = *self.at(node);
         if parent != NONE {
             self.join(parent, previous, next);
-            self.at(handle).parent = NONE;
+            self.at(node).parent = NONE;
         }
     }
 
-    /// Inserts before `next`, or last if that is `NONE`. Text joins the text before it.
-    fn insert(&mut self, parent: Handle, next: Handle, child: NodeOrText<Handle>) {
-        if let NodeOrText::AppendNode(handle) = child {
-            self.detach(handle);
-        }
+    /// Inserts before `next`, or last if that is `NONE`.
+    #[inline(always)]
+    pub fn insert(&mut self, parent: u32, next: u32, node: u32) {
+        self.detach(node);
         let previous =
             if next == NONE { self.at(parent).last_child } else { self.at(next).previous };
-        let handle = match child {
-            NodeOrText::AppendNode(handle) => handle,
-            NodeOrText::AppendText(text)
-                if previous != NONE && self.at(previous).kind == NodeKind::Text =>
-            {
-                return self.at(previous).text.push_tendril(&text);
-            }
-            NodeOrText::AppendText(text) => self.create(NodeKind::Text, text),
-        };
         let depth = self.at(parent).depth + 1;
         self.deepest = self.deepest.max(depth);
-        let node = self.at(handle);
-        (node.parent, node.depth) = (parent, depth);
-        self.join(parent, previous, handle);
-        self.join(parent, handle, next);
+        let linked = self.at(node);
+        (linked.parent, linked.depth) = (parent, depth);
+        self.join(parent, previous, node);
+        self.join(parent, node, next);
     }
 
-    fn write_to(&self, writer: &mut ArenaWriter) {
-        let mut handle = 0;
-        loop {
-            let node = &self.nodes[handle as usize];
-            writer.open(node.kind, &node.name, &node.attributes, &node.text);
-            if node.first_child != NONE {
-                handle = node.first_child;
-                continue;
-            }
-            loop {
-                writer.close();
-                match &self.nodes[handle as usize] {
-                    Linked { parent: NONE, .. } => return,
-                    Linked { next: NONE, parent, .. } => handle = *parent,
-                    Linked { next, .. } => break handle = *next,
-                }
-            }
-        }
-    }
-}
-
-pub(crate) struct Draft {
-    tree: RefCell<Tree>,
-    quirks: Cell<bool>,
-
-    source_len: usize,
-}
-
-impl Draft {
-    pub(crate) fn new(source_len: usize) -> Self {
-        let mut tree =
-            Tree { nodes: Vec::with_capacity((source_len / 48).min(1 << 16)), ..Tree::default() };
-        tree.create(NodeKind::Document, StrTendril::new());
-        Self { tree: RefCell::new(tree), quirks: Cell::new(false), source_len }
-    }
-
-    /// The limit that the tree has passed. A tree sink cannot refuse, so its caller asks.
+    /// The limit that the tree has passed.
     #[inline]
-    pub(crate) fn refusal(&self, line: impl Fn() -> u64) -> Option<PageError> {
-        let tree = self.tree.borrow();
-        if tree.deepest > MAX_DEPTH {
+    pub fn refusal(&self, line: impl Fn() -> u64) -> Option<PageError> {
+        if self.deepest > MAX_DEPTH {
             return Some(PageError::TooDeep { line: line() });
         }
-        (tree.nodes.len() + tree.attribute_count > MAX_NODES)
+        (self.nodes.len() + self.attributes.len() > MAX_NODES)
             .then(|| PageError::TooManyNodes { line: line() })
     }
 
-    pub(crate) fn into_arena(self) -> Result<Arena, PageError> {
-        let tree = self.tree.into_inner();
-        let mut writer = ArenaWriter::new(tree.nodes.len() + tree.attribute_count, self.source_len);
-        tree.write_to(&mut writer);
-        writer.finish(self.quirks.get())
-    }
-}
-
-impl TreeSink for Draft {
-    type Handle = Handle;
-    type Output = Self;
-    type ElemName<'a> = Ref<'a, QualName>;
-
-    fn finish(self) -> Self {
-        self
-    }
-
-    fn parse_error(&self, _: Cow<'static, str>) {}
-
-    fn get_document(&self) -> Handle {
-        0
-    }
-
-    fn elem_name<'a>(&'a self, target: &'a Handle) -> Ref<'a, QualName> {
-        Ref::map(self.tree.borrow(), |tree| &tree.nodes[*target as usize].name)
-    }
-
-    fn create_element(
-        &self,
-        name: QualName,
-        attributes: Vec<Attribute>,
-        flags: ElementFlags,
-    ) -> Handle {
-        let mut tree = self.tree.borrow_mut();
-        tree.attribute_count += attributes.len();
-        let handle = tree.create(NodeKind::Element, StrTendril::new());
-        let node = tree.at(handle);
-        (node.name, node.attributes) = (name, attributes);
-        node.holds_html = flags.mathml_annotation_xml_integration_point;
-        if flags.template {
-            tree.create(NodeKind::Document, StrTendril::new());
+    pub fn into_arena(self, quirks: bool) -> Result<Arena, PageError> {
+        let Self { nodes, attributes, names, values, .. } = self;
+        let mut writer = ArenaWriter::new(nodes.len() + attributes.len(), names, values);
+        let mut node = &nodes[0];
+        loop {
+            if matches!(node.kind, NodeKind::Text | NodeKind::Comment) {
+                writer.add(node.kind, node.own);
+            } else {
+                writer.open(node.kind, (node.namespace, node.name), &attributes[node.own.range()]);
+                if let Some(child) = nodes.get(node.first_child as usize) {
+                    node = child;
+                    continue;
+                }
+                writer.close();
+            }
+            while node.next == NONE {
+                let Some(parent) = nodes.get(node.parent as usize) else {
+                    return writer.finish(quirks);
+                };
+                node = parent;
+                writer.close();
+            }
+            node = &nodes[node.next as usize];
         }
-        handle
-    }
-
-    /// As in a browser, a template's contents are a document of their own, outside the tree.
-    fn get_template_contents(&self, template: &Handle) -> Handle {
-        let mut tree = self.tree.borrow_mut();
-        tree.at(template + 1).depth = tree.at(*template).depth;
-        template + 1
-    }
-
-    fn create_comment(&self, text: StrTendril) -> Handle {
-        self.tree.borrow_mut().create(NodeKind::Comment, text)
-    }
-
-    fn create_pi(&self, _target: StrTendril, data: StrTendril) -> Handle {
-        self.create_comment(data)
-    }
-
-    fn append(&self, parent: &Handle, child: NodeOrText<Handle>) {
-        self.tree.borrow_mut().insert(*parent, NONE, child);
-    }
-
-    fn append_before_sibling(&self, sibling: &Handle, child: NodeOrText<Handle>) {
-        let mut tree = self.tree.borrow_mut();
-        let parent = tree.at(*sibling).parent;
-        if parent != NONE {
-            tree.insert(parent, *sibling, child);
-        }
-    }
-
-    fn append_based_on_parent_node(
-        &self,
-        element: &Handle,
-        previous: &Handle,
-        child: NodeOrText<Handle>,
-    ) {
-        if self.tree.borrow().nodes[*element as usize].parent == NONE {
-            self.append(previous, child);
-        } else {
-            self.append_before_sibling(element, child);
-        }
-    }
-
-    fn append_doctype_to_document(&self, _: StrTendril, _: StrTendril, _: StrTendril) {}
-
-    fn same_node(&self, a: &Handle, b: &Handle) -> bool {
-        a == b
-    }
-
-    fn set_quirks_mode(&self, mode: QuirksMode) {
-        self.quirks.set(mode == QuirksMode::Quirks);
-    }
-
-    fn add_attrs_if_missing(&self, target: &Handle, mut attributes: Vec<Attribute>) {
-        let mut tree = self.tree.borrow_mut();
-        let present = &mut tree.at(*target).attributes;
-        attributes.retain(|new| present.iter().all(|old| old.name != new.name));
-        let added = attributes.len();
-        present.extend(attributes);
-        tree.attribute_count += added;
-    }
-
-    fn remove_from_parent(&self, target: &Handle) {
-        self.tree.borrow_mut().detach(*target);
-    }
-
-    fn reparent_children(&self, node: &Handle, new_parent: &Handle) {
-        let mut tree = self.tree.borrow_mut();
-        while tree.at(*node).first_child != NONE {
-            let child = tree.at(*node).first_child;
-            tree.insert(*new_parent, NONE, NodeOrText::AppendNode(child));
-        }
-    }
-
-    fn is_mathml_annotation_xml_integration_point(&self, handle: &Handle) -> bool {
-        self.tree.borrow().nodes[*handle as usize].holds_html
     }
 }

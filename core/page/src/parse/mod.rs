@@ -1,7 +1,11 @@
 //! Parses a page's bytes, in the encoding that the HTML standard picks.
 
 mod draft;
+mod feed;
+mod plain;
+mod sink;
 mod source;
+mod spellings;
 mod tokens;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -11,9 +15,10 @@ use html5gum::Tokenizer;
 
 use crate::arena::Arena;
 use crate::{MAX_BYTES, PageError};
-use draft::Draft;
+use feed::{Event, Feed};
+use sink::Sink;
 use source::Source;
-use tokens::{Event, Tokens};
+use tokens::Tokens;
 
 /// The standard's order: byte order mark, HTTP header, `<meta>`, then detection.
 pub(crate) fn parse(
@@ -32,7 +37,7 @@ pub(crate) fn parse(
         refuse_binary(&text)?;
         let built = match crate::json::reply(&text) {
             Some(arena) => Built::Tree { arena: arena?, tentative: certain.is_none() },
-            None => build(&text, certain.is_none())?,
+            None => build(&text, certain.is_none(), false)?,
         };
         match built {
             Built::Declares(other) => certain = Some(other),
@@ -70,12 +75,14 @@ enum Built {
     Declares(&'static Encoding),
 }
 
-fn build(text: &str, mut tentative: bool) -> Result<Built, PageError> {
-    let builder = TreeBuilder::new(Draft::new(text.len()), Default::default());
+fn build(text: &str, mut tentative: bool, shows_links: bool) -> Result<Built, PageError> {
+    let builder = TreeBuilder::new(Sink::new(text), Default::default());
     let source = Source::new(text);
-    for Ok(event) in Tokenizer::new_with_emitter(&source, Tokens::new(&source, &builder)) {
+    let tokens = Tokens::new(Feed::new(&source, &builder, shows_links));
+    for Ok(event) in Tokenizer::new_with_emitter(&source, tokens) {
         match event {
             Event::Refused(error) => return Err(error),
+            Event::CopiedLink => return build(text, tentative, true),
             Event::Declared(label) if tentative => {
                 match Encoding::for_label(label.as_bytes()).map(declarable) {
                     Some(encoding) if encoding == UTF_8 => tentative = false,

@@ -1,4 +1,4 @@
-//! The decoded page, read by the tokenizer and cut into the tree's texts without copying.
+//! The decoded page, and how far it has been read.
 
 use std::cell::Cell;
 use std::convert::Infallible;
@@ -6,27 +6,24 @@ use std::ops::Range;
 
 use html5ever::tendril::StrTendril;
 use html5gum::Reader;
-use memchr::{memchr_iter, memchr3_iter};
-use wide::u8x16;
+use memchr::memchr_iter;
+
+use crate::arena::{Span, Values};
+use crate::scan::first_of;
 
 pub(super) struct Source<'s> {
-    text: &'s str,
-    shared: StrTendril,
-    at: Cell<usize>,
+    pub text: &'s str,
+    pub at: Cell<usize>,
 }
 
 impl<'s> Source<'s> {
     pub fn new(text: &'s str) -> Self {
-        Self { text, shared: text.into(), at: Cell::new(0) }
+        Self { text, at: Cell::new(0) }
     }
 
     #[inline]
     fn rest(&self) -> &'s [u8] {
         &self.text.as_bytes()[self.at.get()..]
-    }
-
-    pub fn position(&self) -> usize {
-        self.at.get()
     }
 
     pub fn line(&self) -> u64 {
@@ -36,22 +33,6 @@ impl<'s> Source<'s> {
     /// What has been read since `start`.
     pub fn since(&self, start: usize) -> &'s str {
         self.text.get(start..self.at.get()).unwrap_or("")
-    }
-
-    /// A shortcut through scripts and styles, which are most of many pages: takes what can only be
-    /// text, up to a possible end tag, a `<!--` (after which a script can hide one), a NUL or a CR.
-    pub fn take_raw_text(&self, tag: &str) -> &'s [u8] {
-        let rest = self.rest();
-        let matters = |&at: &usize| match &rest[at..] {
-            [b'<', b'/', name @ ..] => {
-                name.get(..tag.len()).is_some_and(|name| name.eq_ignore_ascii_case(tag.as_bytes()))
-            }
-            [b'<', b'!', b'-', b'-', ..] | [0 | b'\r', ..] => true,
-            _ => false,
-        };
-        let length = memchr3_iter(b'<', 0, b'\r', rest).find(matters).unwrap_or(rest.len());
-        self.at.update(|at| at + length);
-        &rest[..length]
     }
 }
 
@@ -88,25 +69,6 @@ impl Reader for &Source<'_> {
     }
 }
 
-/// Where the first of `stops` is, or the length. memchr takes at most three, and the tokenizer has more.
-#[inline(always)]
-fn first_of(stops: &[u8], text: &[u8]) -> usize {
-    const BLOCK: usize = 16;
-    let (blocks, tail) = text.as_chunks::<BLOCK>();
-    for (index, block) in blocks.iter().enumerate() {
-        let block = u8x16::from_array(*block);
-        let hits = stops
-            .iter()
-            .fold(u8x16::ZERO, |hits, stop| hits | block.simd_eq(u8x16::splat(*stop)))
-            .to_bitmask();
-        if hits != 0 {
-            return index * BLOCK + hits.trailing_zeros() as usize;
-        }
-    }
-    text.len() - tail.len()
-        + tail.iter().position(|byte| stops.contains(byte)).unwrap_or(tail.len())
-}
-
 /// Text that arrives in pieces. While those follow one another in the source, it is only a range.
 #[derive(Default)]
 pub(super) struct Pieces {
@@ -122,30 +84,43 @@ impl Pieces {
     }
 
     #[inline]
-    pub fn push(&mut self, source: &Source<'_>, piece: &[u8]) {
-        let bytes = source.text.as_bytes();
-        let start = piece.as_ptr().addr().wrapping_sub(bytes.as_ptr().addr());
-        if start < bytes.len() && self.is_empty() {
+    pub fn push(&mut self, source: &str, piece: &[u8]) {
+        let start = piece.as_ptr().addr().wrapping_sub(source.as_ptr().addr());
+        if start < source.len() && self.is_empty() {
             self.range = start..start + piece.len();
-        } else if start < bytes.len() && start == self.range.end && self.copied.is_empty() {
+        } else if start < source.len() && start == self.range.end && self.copied.is_empty() {
             self.range.end += piece.len();
-        } else {
-            self.copied.extend_from_slice(&bytes[std::mem::take(&mut self.range)]);
+        } else if !piece.is_empty() {
+            self.copied.extend_from_slice(&source.as_bytes()[std::mem::take(&mut self.range)]);
             self.copied.extend_from_slice(piece);
         }
     }
 
-    #[inline]
-    pub fn take(&mut self, source: &Source<'_>) -> StrTendril {
-        let range = std::mem::take(&mut self.range);
-        if self.copied.is_empty() {
-            return source
-                .shared
-                .try_subtendril(range.start as u32, range.len() as u32)
-                .unwrap_or_default();
-        }
-        let text = StrTendril::from_slice(&String::from_utf8_lossy(&self.copied));
+    pub fn clear(&mut self) {
+        self.range = 0..0;
         self.copied.clear();
-        text
+    }
+
+    #[inline]
+    pub fn take(&mut self, source: &str) -> StrTendril {
+        match self.copied.is_empty() {
+            true => source.get(std::mem::take(&mut self.range)).unwrap_or_default().into(),
+            false => self.take_copied(|text| text.into()),
+        }
+    }
+
+    /// `values` start with the source.
+    pub fn store(&mut self, values: &mut Values) -> Span {
+        match self.copied.is_empty() {
+            true => std::mem::take(&mut self.range).into(),
+            false => self.take_copied(|text| values.add(text)),
+        }
+    }
+
+    fn take_copied<T>(&mut self, use_text: impl FnOnce(&str) -> T) -> T {
+        // Together, the pieces of a text are whole characters.
+        let result = use_text(str::from_utf8(&self.copied).unwrap_or_default());
+        self.copied.clear();
+        result
     }
 }

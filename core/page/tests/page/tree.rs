@@ -56,7 +56,12 @@ fn outline(node: Node) -> String {
 }
 
 fn reference_outline(element: scraper::ElementRef) -> String {
-    let mut attributes: Vec<_> = element.value().attrs().collect();
+    let spelt = |name: &html5ever::QualName| match name.prefix.as_deref() {
+        Some(prefix) if !prefix.is_empty() => format!("{prefix}:{}", name.local),
+        _ => name.local.to_string(),
+    };
+    let mut attributes: Vec<_> =
+        element.value().attrs.iter().map(|(name, value)| (spelt(name), &**value)).collect();
     attributes.sort();
     let child_outlines = element.children().map(|child| match child.value() {
         scraper::Node::Text(text) => format!("({:?}[])", &**text),
@@ -77,6 +82,33 @@ fn tag_soup() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
 }
 
+/// Tags of every kind that the tree builder treats in a way of its own, with attributes written in every way.
+fn soup_with_attributes() -> impl Strategy<Value = String> {
+    let tags = "a a A b font nobr p div table tr td caption colgroup col input select option form pre textarea \
+                title script style svg path foreignObject math annotation-xml template image html head body \
+                frameset frame meta br a-name-of-many-letters";
+    let tag = prop::sample::select(tags.split_whitespace().collect::<Vec<_>>());
+    let name = "id|ID|type|color|encoding|viewbox|xlink:href|data-of-sixteen-x|é|\"";
+    let text = "(x|é|hidden|text/html| |\r\n|\r|&amp;|&nbsp;|&#39;|&#150;|&not|&copy=|&|>|/){0,3}";
+    let attribute = format!("( |\r\n|/)?({name})( ?= ?(\"{text}\"|'{text}'|{text}))?");
+    let attributes =
+        prop::string::string_regex(&format!("( {attribute}){{0,2}}({attribute})?/?")).unwrap();
+    let piece = prop_oneof![
+        4 => (tag.clone(), attributes).prop_map(|(tag, more)| format!("<{tag} {more}>")),
+        2 => tag.prop_map(|tag| format!("</{tag}>")),
+        2 => text,
+    ];
+    prop::collection::vec(piece, 0..30).prop_map(|pieces| pieces.concat())
+}
+
+#[test]
+fn the_copies_of_a_misnested_link_keep_its_attributes() {
+    let page = page("<p><a href=/ash>Ash<p>tree</a><table><td><a href=/elm>Elm</table>");
+    let targets: Vec<_> =
+        select(&page, "a").into_iter().map(|it| it.first().attribute("href")).collect();
+    assert_eq!(targets, [Some("/ash"), Some("/ash"), Some("/elm")]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -85,6 +117,17 @@ proptest! {
         let ours = page(&html);
         let reference = scraper::Html::parse_document(&html);
         prop_assert_eq!(outline(ours.locate("/html").unwrap()), reference_outline(reference.root_element()));
+    }
+
+    #[test]
+    fn attributes_equal_scrapers(html in soup_with_attributes()) {
+        let reference = scraper::Html::parse_document(&html);
+        prop_assert_eq!(outline(page(&html).locate("/html").unwrap()), reference_outline(reference.root_element()));
+    }
+
+    #[test]
+    fn white_space_collapses_as_unicode_defines_it(text in "(a|bcdefghijklmno| |\n|\x0b|\x01|é|“|\u{85}|\u{a0}|\u{1680}|\u{2003}|\u{3000}){0,24}") {
+        prop_assert_eq!(wrapsmith_page::collapse_whitespace(&text), text.split_whitespace().collect::<Vec<_>>().join(" "));
     }
 
     #[test]
@@ -124,4 +167,24 @@ let html = format!("{html}{}>", " ".repeat(900));
             prop_assert_eq!(page.region(region.id()), Some(region));
         }
     }
+}
+
+/// Holds the tree against scraper's on the `.html` files, at any depth, of the folder in `WRAPSMITH_PAGES`.
+#[test]
+#[ignore = "needs a folder of pages"]
+fn the_tree_of_saved_pages_equals_scrapers() {
+    let mut paths = vec![std::path::PathBuf::from(std::env::var("WRAPSMITH_PAGES").unwrap())];
+    let mut count = 0;
+    while let Some(path) = paths.pop() {
+        paths.extend(path.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()));
+        if path.extension().is_some_and(|it| it == "html") {
+            let html = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
+            let reference = scraper::Html::parse_document(&html);
+            let ours = outline(page(&html).locate("/html").unwrap());
+            assert!(ours == reference_outline(reference.root_element()), "{}", path.display());
+            count += 1;
+        }
+    }
+    assert!(count > 0, "the folder holds no pages");
+    println!("{count} pages have scraper's tree");
 }
