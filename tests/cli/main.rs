@@ -18,6 +18,7 @@ mod tables;
 mod trace;
 #[cfg(unix)]
 mod wizard;
+mod xquery;
 
 use wrapsmith_tests::Scratch;
 

@@ -8,6 +8,9 @@ use crate::{Failure, Status, run::destination::check_not_inputs, terminal};
 pub struct Export {
     /// A project's folder
     project: PathBuf,
+    /// Write the rules as an XQuery query, to run on the output of `wrapsmith tree`
+    #[arg(long)]
+    xquery: bool,
     /// The file to write, in place of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -16,13 +19,15 @@ pub struct Export {
 impl Export {
     pub fn execute(self) -> Result<Status, Failure> {
         let wrapper = Wrapper::open(&self.project)?;
-        wrapper.check_exportable()?;
-        match self.output {
-            Some(file) => {
-                check_not_inputs([&file], wrapper.files())?;
-                wrapper.export(&file)?;
+        check_not_inputs(&self.output, wrapper.files())?;
+        match (&self.output, self.xquery) {
+            (Some(file), true) => wrapper.export_xquery(file)?,
+            (Some(file), false) => wrapper.export(file)?,
+            (None, true) => terminal::print(&wrapper.xquery()?)?,
+            (None, false) => {
+                wrapper.check_exportable()?;
+                terminal::print(&wrapper.exported())?;
             }
-            None => terminal::print(&wrapper.exported())?,
         }
         Ok(Status::Done)
     }

@@ -13,6 +13,7 @@ mod repair;
 mod run;
 mod terminal;
 mod trace;
+mod tree;
 mod values;
 mod wizard;
 
@@ -58,8 +59,10 @@ enum Command {
     Path(path::Path),
     /// Show what changed between the old page and a new one
     Diff(diff::Diff),
-    /// Write a project as one .wrap file with the DTD inside
+    /// Write a project as one .wrap file with the DTD inside, or as XQuery
     Export(export::Export),
+    /// Write the tree that paths see of a page as XML, which an exported query reads
+    Tree(tree::Tree),
     /// Open the wizard, to click a wrapper together
     Wizard(wizard::Wizard),
 }
@@ -82,6 +85,7 @@ fn main() -> ExitCode {
         Command::Path(path) => path.execute(),
         Command::Diff(diff) => diff.execute(),
         Command::Export(export) => export.execute(),
+        Command::Tree(tree) => tree.execute(),
         Command::Wizard(wizard) => wizard.execute(),
     };
     let status = result.unwrap_or_else(|failure| {

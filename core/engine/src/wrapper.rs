@@ -1,3 +1,5 @@
+mod sharing;
+
 use std::path::{Path, PathBuf};
 
 use wrapsmith_fetch::Source;

@@ -25,4 +25,6 @@ pub use path::{FieldPath, InvalidPath};
 pub use reshape::Reshaped;
 pub use schema::Schema;
 pub use validate::{Problem, Violation};
-pub use write::{Column, Format, Layout, Output, Piece, Renderer, Table, TableOptions, ValueType};
+pub use write::{
+    Column, Format, Layout, Output, Piece, Renderer, Table, TableOptions, ValueType, allowed_in_xml,
+};

@@ -23,7 +23,7 @@ pub use diagnostic::{Diagnostic, Span, with_line_feeds};
 pub use formula::{Context, Formula, Guard, Reading, time_in, words_in};
 pub use notation::Notation;
 pub use program::{
-    Errand, ErrandKind, Gaps, Next, Outcome, Problem, Program, Request, Taken, Visit,
+    Errand, ErrandKind, Gaps, Next, Outcome, Problem, Program, Request, Taken, Visit, page_as_xml,
 };
 pub use rule::{Found, RuleBody, RuleParts, SourceParts};
 pub use script::params::{ParamError, Params};

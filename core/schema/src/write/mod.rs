@@ -13,6 +13,7 @@ use std::{
 };
 
 pub use table::{Column, Table, TableOptions, ValueType};
+pub use xml::allowed_in_xml;
 
 use crate::{Element, FieldPath, Schema};
 

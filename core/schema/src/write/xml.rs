@@ -106,7 +106,7 @@ impl XmlWriter<'_> {
 }
 
 /// XML has no way to write most control characters. Those that part words become a space, the others U+FFFD.
-fn allowed_in_xml(text: &str) -> Cow<'_, str> {
+pub fn allowed_in_xml(text: &str) -> Cow<'_, str> {
     let is_forbidden = |c| matches!(c, '\0'..='\u{8}' | '\u{B}' | '\u{C}' | '\u{E}'..='\u{1F}' | '\u{FFFE}' | '\u{FFFF}');
     if text.contains(is_forbidden) {
         text.replace(['\u{B}', '\u{C}'], " ").replace(is_forbidden, "\u{FFFD}").into()

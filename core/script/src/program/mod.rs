@@ -8,6 +8,7 @@ mod merge;
 mod outcome;
 mod plan;
 mod run;
+mod xquery;
 
 use wrapsmith_page::Page;
 use wrapsmith_schema::Schema;
@@ -15,6 +16,7 @@ use wrapsmith_schema::Schema;
 pub use errand::{Errand, ErrandKind};
 pub use finish::Gaps;
 pub use outcome::{Next, Outcome, Problem, Request, Taken, Visit};
+pub use xquery::page_as_xml;
 
 use crate::diagnostic::suggestion;
 use crate::rule::Notes;

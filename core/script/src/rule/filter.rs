@@ -87,7 +87,7 @@ pub(crate) struct Filter {
 
 impl Filter {
     /// Whether the filter can work on each value as it is found, without seeing the others.
-    pub(super) fn is_per_value(&self) -> bool {
+    pub(crate) fn is_per_value(&self) -> bool {
         !matches!(self.action, Action::Join(_) | Action::Default(_) | Action::Unique)
     }
 
@@ -101,7 +101,7 @@ impl Filter {
         matches!(self.action, Action::View(_))
     }
 
-    pub(super) fn is_default(&self) -> bool {
+    pub(crate) fn is_default(&self) -> bool {
         matches!(self.action, Action::Default(_))
     }
 

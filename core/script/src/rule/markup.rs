@@ -28,7 +28,7 @@ impl View {
     }
 }
 
-enum Piece<'p> {
+pub(crate) enum Piece<'p> {
     Start(Node<'p>),
     End(Node<'p>),
     /// A text or a comment.
@@ -36,7 +36,7 @@ enum Piece<'p> {
 }
 
 /// Without recursion, as pages nest thousands deep.
-fn walk<'p>(region: Region<'p>, with_itself: bool, mut visit: impl FnMut(Piece<'p>)) {
+pub(crate) fn walk<'p>(region: Region<'p>, with_itself: bool, mut visit: impl FnMut(Piece<'p>)) {
     let mut open: Vec<Node<'p>> = Vec::new();
     let itself = region.as_node().filter(|_| with_itself).map(|_| region);
     for part in itself.into_iter().chain(region.descendants()) {

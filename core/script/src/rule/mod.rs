@@ -8,9 +8,9 @@ pub(crate) mod filter;
 mod footnotes;
 mod found;
 mod link;
-mod markup;
+pub(crate) mod markup;
 mod notes;
-mod number;
+pub(crate) mod number;
 mod parts;
 
 use std::ops::ControlFlow::{Break, Continue};

@@ -9,7 +9,7 @@ const MARKS: [char; 2] = ['.', ','];
 const OTHER_GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 const SCALE_LETTERS: [&str; 4] = ["k", "K", "M", "B"];
-const SCALE_WORDS: [&str; 23] = [
+pub(crate) const SCALE_WORDS: [&str; 23] = [
     "thousand", "million", "billion", "trillion", "milliard", "lakh", "crore", "mio", "mrd", "mln",
     "mn", "bn", "tsd", "mil", "millón", "millone", "milioni", "miljoen", "tys", "тыс", "млн",
     "млрд", "만",

@@ -154,7 +154,7 @@ impl Expr {
         }
     }
 
-    fn calls(&self, reads: Reads) -> bool {
+    pub fn calls(&self, reads: Reads) -> bool {
         self.has_part(
             &|part| matches!(part, ExprKind::Call(function, _) if function.reads == reads),
         )

@@ -4,13 +4,14 @@ mod months;
 mod time;
 
 use jiff::civil::Date;
+pub(crate) use months::LANGUAGES;
 use thiserror::Error;
 
 use super::column::{Column, Doubt};
 use super::digits::westernised;
 
 /// Words that may stand between the parts of a date, as in `1st of May` and `2024年5月1日`.
-const FILLERS: [&str; 19] = [
+pub(crate) const FILLERS: [&str; 19] = [
     "st", "nd", "rd", "th", "of", "the", "de", "del", "er", "º", "e", "a", "го", "年", "月", "日",
     "년", "월", "일",
 ];

@@ -1,7 +1,7 @@
 //! The names of the months.
 
 /// A line for each language. A `/` parts the forms of one month.
-const LANGUAGES: [&str; 13] = [
+pub(crate) const LANGUAGES: [&str; 13] = [
     "january february march april may june july august september october november december",
     "januar/jänner februar/feber märz/maerz/mrz april mai juni juli august september oktober november dezember",
     "janvier février/fevrier mars avril mai juin juillet août/aout septembre octobre novembre décembre/decembre",
