@@ -1,6 +1,7 @@
 //! The real wizard on a display of its own, driven by real pointer and key events.
 
 mod bad_input;
+mod beginning;
 mod correcting;
 mod desktop;
 mod hotels;

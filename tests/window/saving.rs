@@ -24,3 +24,43 @@ fn closing_asks_first_and_the_project_reopens_offline() {
     assert!(scratch.read("guide/wrapper.wrap").contains("phone"));
     assert_eq!(site.requests(), requests);
 }
+
+#[test]
+fn unsaved_work_and_the_settings_outlive_kill_9() {
+    let (scratch, site) = (Scratch::default(), hotels::site());
+    let wizard = hotels::with_names(&scratch, &site);
+    wizard.click("The DTD's text").sees("<!ELEMENT hotels");
+    wizard.sees("click the phone").click_page("(03) 5550 0141").counts("hotels/hotel/phone", 8);
+    let holds = |file: &str, text: &str| {
+        std::fs::read_to_string(scratch.path(file)).is_ok_and(|it| it.contains(text))
+    };
+    wizard.until("the copy and the settings to be written", |_| {
+        wizard.hover_page("A$189").hover_page("A$142");
+        let folder = format!(".home/recovery/{}", scratch.list(".home/recovery")[0]);
+        let is_whole = |copy| {
+            holds(&format!("{folder}/{copy}/script.txt"), "phone")
+                && holds(&format!("{folder}/note.json"), &format!("\"copy\": {copy}"))
+        };
+        (is_whole(0) || is_whole(1)) && holds(".home/wizard.json", "\"shows_dtd\": true")
+    });
+    wizard.kill();
+
+    let requests = site.requests();
+    let wizard = Wizard::start(&scratch, "");
+    wizard.sees("was left unsaved").click("Recover").counts("hotels/hotel/phone", 8);
+    wizard.sees_outline("The Wattle House", "clicked").sees("<!ELEMENT hotels");
+    assert!(wizard.title().starts_with('●'));
+    wizard.close().click("Save first").enter("Path", "guide");
+    wizard.ends_well();
+    assert_eq!((site.requests(), scratch.list(".home/recovery").len()), (requests, 0));
+
+    let wizard = Wizard::start(&scratch, "");
+    wizard.click("Open guide").counts("hotels/hotel/phone", 8);
+    scratch
+        .write("guide/wrapper.wrap", scratch.read("guide/wrapper.wrap") + "# edited elsewhere\n");
+    wizard.until("the warning", |screen| {
+        wizard.hover_page("A$189").hover_page("A$142");
+        screen.says("wrapper.wrap has changed on the disk")
+    });
+    wizard.click("Reload").click("Rules").sees("# edited elsewhere");
+}

@@ -1,5 +1,6 @@
 //! A running wizard. Every action first waits until the screen shows what it acts on.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -16,6 +17,7 @@ pub struct Wizard {
     desktop: Desktop,
     mirror: PathBuf,
     window: String,
+    clicks: Cell<usize>,
 }
 
 impl Wizard {
@@ -33,7 +35,8 @@ impl Wizard {
         command.envs([("NO_PROXY", "*"), ("NO_AT_BRIDGE", "1"), ("WINIT_X11_SCALE_FACTOR", "1")]);
         command.env("WRAPSMITH_WIZARD_HOME", scratch.path(".home"));
         let process = Running(command.spawn().unwrap());
-        let mut wizard = Self { process, desktop, mirror, window: String::new() };
+        let mut wizard =
+            Self { process, desktop, mirror, window: String::new(), clicks: Cell::new(0) };
         wizard.window = wizard.wait_for("the window to have the keyboard", |screen| {
             let window = wizard.desktop.xdotool(&["getactivewindow"]);
             (screen.says("File") && !window.is_empty()).then_some(window)
@@ -119,6 +122,23 @@ impl Wizard {
             .xdotool(&["mouseup", "1"])
     }
 
+    #[track_caller]
+    pub fn drag_to_page(&self, name: &str, text: &str) -> &Self {
+        let from = middle(self.wait_for(name, |screen| Some(screen.widget(name)?.edges)));
+        self.point(from).xdotool(&["mousedown", "1"]).point((from.0 + 40.0, from.1));
+        self.hover_page(text).xdotool(&["mouseup", "1"]).sees("click the fax").click_page(text)
+    }
+
+    /// How often a button of the pointer has been pressed.
+    pub fn clicks(&self) -> usize {
+        self.clicks.get()
+    }
+
+    /// With SIGKILL.
+    pub fn kill(mut self) {
+        self.process.0.kill().unwrap();
+    }
+
     pub fn press(&self, keys: &str) -> &Self {
         self.xdotool(&["key", keys])
     }
@@ -175,6 +195,9 @@ impl Wizard {
     }
 
     pub fn xdotool(&self, arguments: &[&str]) -> &Self {
+        self.clicks.update(|clicks| {
+            clicks + usize::from(matches!(arguments, ["click" | "mousedown", ..]))
+        });
         self.desktop.xdotool(arguments);
         self
     }

@@ -7,6 +7,7 @@ use egui::{Context, Key, ViewportCommand};
 use crate::mirror::Mirror;
 use crate::state::{Command, Effect, State};
 use crate::ui::Panels;
+use crate::upkeep::Upkeep;
 use crate::view::{self, Instruction, Report, Stage, Twin};
 
 pub struct Wizard {
@@ -14,6 +15,7 @@ pub struct Wizard {
     panels: Panels,
     stage: Stage,
     twin: Twin,
+    upkeep: Upkeep,
     mirror: Option<Mirror>,
     results: (Sender<Command>, Receiver<Command>),
     title: String,
@@ -21,9 +23,19 @@ pub struct Wizard {
 }
 
 impl Wizard {
-    pub fn new(state: State, stage: Stage, mirror: Option<Mirror>) -> Self {
+    pub fn new(state: State, stage: Stage, upkeep: Upkeep, mirror: Option<Mirror>) -> Self {
         let (panels, twin, results) = (Panels::default(), Twin::default(), channel());
-        Self { state, panels, stage, twin, mirror, results, title: String::new(), may_close: false }
+        Self {
+            state,
+            panels,
+            stage,
+            twin,
+            upkeep,
+            mirror,
+            results,
+            title: String::new(),
+            may_close: false,
+        }
     }
 
     fn carry_out_effects(&mut self, context: &Context) {
@@ -39,6 +51,7 @@ impl Wizard {
                 }
                 Effect::Copy(text) => context.copy_text(text),
                 Effect::Quit => {
+                    self.upkeep.store(&self.state.keeper.settings);
                     self.may_close = true;
                     context.send_viewport_cmd(ViewportCommand::Close);
                 }
@@ -95,21 +108,6 @@ impl Wizard {
     }
 }
 
-/// On a small screen the title bar would push the last line, which says what to do, out of sight.
-fn fit_to_screen(context: &Context) {
-    const DECORATIONS: f32 = 64.0;
-    let lacks_room = |input: &egui::InputState| {
-        input
-            .viewport()
-            .monitor_size
-            .is_some_and(|screen| screen.y < input.content_rect().height() + DECORATIONS)
-    };
-    // The first frames come before the window is shown, when it cannot be maximised yet.
-    if context.cumulative_frame_nr() == 2 && context.input(lacks_room) {
-        context.send_viewport_cmd(ViewportCommand::Maximized(true));
-    }
-}
-
 impl eframe::App for Wizard {
     fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
         while let Ok(command) = self.results.1.try_recv() {
@@ -117,7 +115,7 @@ impl eframe::App for Wizard {
             // A panel takes a second frame to fit new contents.
             context.request_repaint();
         }
-        fit_to_screen(context);
+        self.upkeep.each_frame(context, &mut self.state);
         self.hear_view(context);
         if context.input(|input| input.viewport().close_requested()) && !self.may_close {
             context.send_viewport_cmd(ViewportCommand::CancelClose);

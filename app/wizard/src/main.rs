@@ -6,14 +6,17 @@
 mod analysis;
 mod app;
 mod fields;
+mod home;
 mod mirror;
 mod paths;
 mod places;
 mod platform;
 mod repair;
+mod run;
 mod state;
 mod theme;
 mod ui;
+mod upkeep;
 mod view;
 mod words;
 
@@ -23,8 +26,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::home::Home;
 use crate::mirror::Mirror;
 use crate::state::{Command, State, Target};
+use crate::upkeep::Upkeep;
 use crate::view::{Stage, WebView};
 
 /// Click a wrapper together on a web page.
@@ -46,25 +51,41 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let Arguments { target, schema, mirror } = Arguments::parse();
-    let mut state = State::default();
+    let home = Home::find();
+    let mut state = State::at_home(home.clone());
+    let settings = state.keeper.settings.clone();
     let targets = target.map(Target::Any).into_iter().chain(schema.map(Target::Schema));
     state.apply(Command::Open(targets.collect()));
     std::thread::spawn(ui::prepare_colours);
 
     let viewport = egui::ViewportBuilder::default()
-        .with_inner_size([1440.0, 860.0])
+        .with_inner_size(settings.window)
+        .with_maximized(settings.is_maximised)
+        .with_app_id("wrapsmith")
         .with_min_inner_size([960.0, 560.0])
         .with_icon(theme::icon());
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|creation| {
         theme::install(&creation.egui_ctx);
+        creation.egui_ctx.options_mut(|options| {
+            options.fallback_theme = platform::desktop_theme();
+            // The View menu zooms, so that the settings know of it.
+            options.zoom_with_keyboard = false;
+        });
         if mirror.is_some() {
             creation.egui_ctx.enable_accesskit();
         }
         let stage = Stage::new(Box::new(WebView::new(creation, &creation.egui_ctx)?));
-        Ok(Box::new(app::Wizard::new(state, stage, mirror.map(Mirror::new))))
+        Ok(Box::new(app::Wizard::new(
+            state,
+            stage,
+            Upkeep::new(home, settings),
+            mirror.map(Mirror::new),
+        )))
     });
-    match platform::run("Wrapsmith", options, create) {
+    let ending = platform::run("Wrapsmith", options, create);
+    // A run may be under way still.
+    match wrapsmith_engine::Draft::discard_all_then(|| ending) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");

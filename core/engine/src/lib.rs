@@ -34,8 +34,9 @@ pub use error::Error;
 pub use extraction::{Extraction, Finding};
 pub use job::{Commission, Job, NameError, OutputName, ParamTable, TableError, table_options};
 pub use project::{
-    Browsed, Button, Examples, FieldKind, FilledField, FilledForm, Gesture, Lesson, OldRules,
-    Preview, Project, Proposal, Recording, Repair, Sample, Sight, SitePreview, Way,
+    Browsed, Button, Cleaned, Cleaning, Examples, FieldKind, FilledField, FilledForm, Gesture,
+    Lesson, OldRules, Preview, Project, Proposal, Reading, Recording, Repair, Sample, Sight,
+    SitePreview, Way,
 };
 pub use text::read_schema;
 pub use trial::{Trial, TrialResult};

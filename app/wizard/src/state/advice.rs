@@ -3,7 +3,7 @@
 use wrapsmith_engine::Finding;
 use wrapsmith_schema::FieldPath;
 
-use super::{Command, FileAction, Intent, Notice, State, Tab, Tone};
+use super::{Command, Intent, Notice, Running, State, Tab, Tone};
 use crate::fields;
 use crate::words::counted;
 
@@ -100,6 +100,12 @@ impl State {
                 format!("To mend: {finding}."),
                 Some(("Choose the field", Command::Choose(finding.field().clone()))),
             )
+        } else if let Some(sample) = self.failing_sample() {
+            let name = self.project().samples()[sample].name();
+            (
+                format!("The wrapper does not fit {name} yet."),
+                Some(("Show that page", Command::ShowSample(sample))),
+            )
         } else if self.question().is_some() {
             ("One record is worth a look.".into(), Some(("Show it", Command::ShowQuestion)))
         } else if let Some(file) = &self.exported {
@@ -112,12 +118,17 @@ impl State {
             };
             let name = file.file_name().unwrap_or_default().display();
             (format!("Run it: wrapsmith run {name} {rest}"), None)
+        } else if self.last_output().is_some() && self.is_unsaved() {
+            (
+                "Save the project, to run it again another day.".into(),
+                Some(("Save it", Command::Save)),
+            )
         } else if self.navigates() && self.tab != Tab::Site {
             let preview = Some(("Preview the site", Command::ShowTab(Tab::Site)));
             ("Click another value, or see the records of several pages.".into(), preview)
         } else {
-            let export = Some(("Export", Command::Ask(FileAction::Export)));
-            ("Click another value to add a field, or export the wrapper.".into(), export)
+            let run = Some(("Run it", Running::Ask.into()));
+            ("Click another value to add a field, or run the wrapper.".into(), run)
         }
     }
 }

@@ -9,8 +9,8 @@ use wrapsmith_schema::{FieldPath, Occurs};
 
 use super::files::{Opened, Written};
 use super::learning::Analysed;
-use super::{FileAction, Navigation, Refusal, Tab, Take, Target};
-use crate::analysis::SiteTable;
+use super::{Clean, FileAction, Keeping, Navigation, Refusal, Running, Shaping, SiteCommand};
+use super::{Tab, Take, Target};
 use crate::paths::Notation;
 use crate::view::Pick;
 
@@ -34,7 +34,11 @@ pub enum Command {
     Undo,
     Redo,
     ShowSample(usize),
-    RemoveSample,
+    /// Removes a sample, or else the one in the view.
+    RemoveSample(Option<usize>),
+    Keep(Keeping),
+    Run(Running),
+    ShowKeys,
 
     /// The node under the pointer, or `None` when that leaves the page.
     Hover(Option<NodeId>),
@@ -55,9 +59,10 @@ pub enum Command {
         repeats: bool,
     },
     SetOccurs(FieldPath, Occurs),
-    RemoveField(FieldPath),
     /// Forgets a field's marks and its rule.
     ClearField(FieldPath),
+    Shape(Shaping),
+    Clean(Clean),
     SetTake(Take),
     /// Makes the next click the annotation of the chosen field.
     PickLabel,
@@ -68,10 +73,11 @@ pub enum Command {
     /// Takes back the marks that the selection touches.
     Unmark,
     ShowQuestion,
+    /// Says that the record in question is right as it is.
+    SettleQuestion,
 
     Navigate(Navigation),
-    /// Lets the preview of the site get its pages, anew if it has them.
-    FetchSite,
+    Site(SiteCommand),
 
     ShowTab(Tab),
     /// Goes to a step of the trace and shows its nodes.
@@ -85,9 +91,23 @@ pub enum Command {
 
     // The results of jobs.
     Analysed(Box<Analysed>),
-    SitePreviewed(u64, Result<SiteTable, Refusal>),
+    Judged(super::verdicts::Judged),
     Opened(u64, Vec<Result<Opened, Refusal>>),
     Written(Result<Written, Refusal>),
+}
+
+impl Command {
+    /// Whether it is too slight, or too little the author's doing, to put the last notice away.
+    pub(super) fn leaves_notice(&self) -> bool {
+        match self {
+            Self::Keep(keeping) => keeping.is_routine(),
+            Self::Site(command) => matches!(command, SiteCommand::Previewed(..)),
+            other => matches!(
+                other,
+                Self::Hover(_) | Self::Analysed(_) | Self::Judged(_) | Self::ShowTab(_)
+            ),
+        }
+    }
 }
 
 /// Work for another thread. Its result comes back as a command.

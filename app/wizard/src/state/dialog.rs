@@ -2,8 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use wrapsmith_engine::Cleaned;
+use wrapsmith_schema::FieldPath;
+
 use super::files::{OpenedProject, from_home};
-use super::{Effect, Refusal, State, Target, empty_project};
+use super::keeping::Restored;
+use super::{Refusal, State, Target, empty_project};
 
 pub enum Dialog {
     Path {
@@ -19,11 +23,18 @@ pub enum Dialog {
     Parameter {
         fault: Option<String>,
     },
+    Run {
+        fault: Option<String>,
+    },
+    /// Asks which of these readings of a field's values is meant.
+    Spelling(FieldPath, Vec<Cleaned>),
+    Keys,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileAction {
     OpenPage,
+    AddSample,
     OpenProject,
     LoadSchema,
     SaveAs,
@@ -35,13 +46,14 @@ pub enum FileAction {
 pub enum Leaving {
     New,
     Open(Box<OpenedProject>),
+    Recover(Box<Restored>),
     Quit,
 }
 
 impl State {
     pub(super) fn ask(&mut self, action: FileAction, then: Option<Leaving>) {
         let here = std::env::current_dir().unwrap_or_default();
-        let name = self.project().schema().root().name().to_owned();
+        let name = self.name();
         let suggestion = match action {
             FileAction::SaveAs => here.join(name),
             FileAction::Export => self.exported.clone().unwrap_or_else(|| {
@@ -49,6 +61,9 @@ impl State {
                 file.add_extension("wrap");
                 file
             }),
+            FileAction::AddSample => {
+                self.sample_names().nth(self.sample).unwrap_or_default().into()
+            }
             _ => here.join(""),
         };
         self.dialog = Some(Dialog::Path { action, suggestion, fault: None, then });
@@ -58,7 +73,7 @@ impl State {
         let Some(Dialog::Path { action, then, .. }) = &self.dialog else { return Ok(()) };
         let (path, then) = (from_home(typed), then.clone());
         match action {
-            FileAction::OpenPage | FileAction::OpenProject => {
+            FileAction::OpenPage | FileAction::AddSample | FileAction::OpenProject => {
                 self.open(vec![Target::Any(path.into())])
             }
             FileAction::LoadSchema => self.open(vec![Target::Schema(path)]),
@@ -101,7 +116,8 @@ impl State {
                 self.start_over(OpenedProject { project: empty_project(), folder: None })
             }
             Leaving::Open(opened) => self.start_over(*opened),
-            Leaving::Quit => self.effects.push(Effect::Quit),
+            Leaving::Recover(restored) => self.recover(*restored),
+            Leaving::Quit => self.quit(),
         }
     }
 }

@@ -90,6 +90,7 @@ impl State {
     pub(super) fn follow_project(&mut self) {
         let project = &self.history.present().project;
         self.fields = Fields::new(project.schema());
+        self.renaming.take_if(|path| self.fields.row(path).is_none());
         if self.chosen.take_if(|path| self.fields.row(path).is_none()).is_some() {
             self.intent = Intent::Select;
         }
@@ -106,14 +107,15 @@ impl State {
         }
     }
 
-    /// Adds the field to the chosen block, or else to the record.
+    /// The chosen block, or else the record.
+    pub fn parent_of_new_field(&self) -> &FieldPath {
+        let is_block =
+            |path: &&FieldPath| self.fields.row(path).is_some_and(|row| !row.takes_value());
+        self.chosen.as_ref().filter(is_block).unwrap_or(&self.fields.record)
+    }
+
     pub(super) fn add_field(&mut self, name: &str, repeats: bool) -> Result<(), Refusal> {
-        let name = name.split_whitespace().collect::<Vec<_>>().join("_");
-        let block = self
-            .chosen
-            .as_ref()
-            .filter(|path| self.fields.row(path).is_some_and(|row| !row.takes_value()));
-        let parent = block.unwrap_or(&self.fields.record);
+        let (name, parent) = (super::shaping::as_name(name), self.parent_of_new_field());
         let path = parent.child(&name);
         let schema = self
             .edited_schema(|schema| schema.with_field(parent, &name, Occurs::new(true, repeats)))?;

@@ -48,14 +48,19 @@ impl Target {
             Source::File(path) if path.is_dir() || ends_in(path, "wrap") => open_project(path),
             _ => Ok(Opened::Page {
                 sample: Sample::fetch(&source)?.into(),
-                source: source.to_string(),
+                source: match &source {
+                    Source::File(file) => {
+                        std::path::absolute(file).unwrap_or(file.clone()).display().to_string()
+                    }
+                    other => other.to_string(),
+                },
             }),
         })
     }
 }
 
 /// Reads what was typed as an address bar should: `www.shop.example` and `shop.example/tea` are addresses.
-fn source_of(typed: &OsStr) -> Result<Source, Refusal> {
+pub fn source_of(typed: &OsStr) -> Result<Source, Refusal> {
     let text = typed.to_string_lossy();
     let (host, rest) =
         text.split_once('/').map_or((&*text, None), |(host, rest)| (host, Some(rest)));
@@ -71,7 +76,7 @@ fn source_of(typed: &OsStr) -> Result<Source, Refusal> {
 }
 
 /// No shell stands between a text box and us to expand `~`.
-pub(super) fn from_home(path: &Path) -> PathBuf {
+pub fn from_home(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.into(),
@@ -121,17 +126,18 @@ impl State {
             return Ok(());
         }
         let mut outcome = Ok(());
-        for result in results {
-            outcome = outcome.and(result.and_then(|opened| self.adopt(opened)));
+        for (index, result) in results.into_iter().enumerate() {
+            outcome = outcome.and(result.and_then(|opened| self.adopt(opened, index == 0)));
         }
         outcome
     }
 
-    fn adopt(&mut self, opened: Opened) -> Result<(), Refusal> {
+    /// Pages that are opened together all stay.
+    fn adopt(&mut self, opened: Opened, is_first: bool) -> Result<(), Refusal> {
         self.close_path_dialog();
         match opened {
             Opened::Project(opened) => self.leave_for(Leaving::Open(opened)),
-            Opened::Page { sample, source } => self.add_sample(*sample, source)?,
+            Opened::Page { sample, source } => self.add_sample(*sample, source, is_first)?,
             Opened::Schema(schema) => {
                 self.revise(Due::Relearn, |work| work.project.set_schema(schema))?;
                 self.skipped.clear();
@@ -141,10 +147,17 @@ impl State {
         Ok(())
     }
 
-    fn add_sample(&mut self, sample: Sample, source: String) -> Result<(), Refusal> {
+    fn add_sample(
+        &mut self,
+        sample: Sample,
+        source: String,
+        is_first: bool,
+    ) -> Result<(), Refusal> {
         // Until something has been taught, the author is only looking for the right page.
-        let is_looking =
-            self.folder.is_none() && !self.history.present().is_authored && !self.has_rules();
+        let is_looking = is_first
+            && self.folder.is_none()
+            && !self.history.present().is_authored
+            && !self.has_rules();
         let mut index = 0;
         self.revise(Due::Assess, |work| {
             if is_looking {
@@ -158,14 +171,19 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn remove_sample(&mut self) -> Result<(), Refusal> {
-        let index = self.sample;
+    pub(super) fn remove_sample(&mut self, index: usize) -> Result<(), Refusal> {
+        self.check_no_draft()?;
+        self.sample -= usize::from(index < self.sample);
         self.edit(|work| work.project.remove_sample(index))
     }
 
     pub(super) fn start_over(&mut self, OpenedProject { project, folder }: OpenedProject) {
         let revision = self.next_serial();
+        self.keeper.close_project();
+        self.dialog = None;
+        self.stop_run_if_closed();
         *self = Self {
+            keeper: std::mem::take(&mut self.keeper),
             history: History::new(Work::new(project, revision)),
             serial: self.serial,
             saved_revision: revision,
@@ -174,6 +192,7 @@ impl State {
             effects: self.take_effects(),
             ..Self::default()
         };
+        self.show_preferred_tab();
         self.follow_project();
         self.await_next_field();
     }
@@ -235,6 +254,7 @@ impl State {
             Written::Saved { folder, revision, then } => {
                 self.tell(format!("Saved in {}", folder.file_name().unwrap_or_default().display()));
                 (self.folder, self.saved_revision) = (Some(folder), revision);
+                self.keeper.changed.clear();
                 if let Some(leaving) = then {
                     self.leave_for(leaving);
                 }

@@ -2,22 +2,28 @@
 //! slow work and the outside world are asked for as [`Effect`]s.
 
 mod advice;
+mod cleaning;
 mod command;
 mod dialog;
 mod editing;
 mod files;
 mod history;
+mod keeping;
 mod learning;
 mod marking;
 mod navigating;
 mod queries;
 mod repairing;
 mod route;
+mod running;
 mod selection;
+mod shaping;
 mod site;
+mod site_rows;
 mod take;
 #[cfg(test)]
 pub mod tests;
+mod verdicts;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -27,19 +33,27 @@ use wrapsmith_engine::{Lesson, Project, Proposal};
 use wrapsmith_page::{NodeId, Page};
 use wrapsmith_schema::{FieldPath, Schema};
 
+pub use cleaning::{Clean, CleanWay, Offer};
 pub use command::{Command, Effect};
 pub use dialog::{Dialog, FileAction};
-pub use files::Target;
+pub use files::{Target, from_home, source_of};
+pub use keeping::Keeping;
 pub use navigating::Navigation;
 pub use repairing::{RepairCommand, Repairing};
 pub use route::Stop;
+pub use running::{Phase, Running};
 pub use selection::Selection;
+pub use shaping::{Berth, FieldAction, Shaping};
+pub use site::SiteCommand;
 pub use take::Take;
 
 use crate::analysis::Analysis;
 use crate::fields::Fields;
 use crate::view::{Document, Outline};
 use history::History;
+
+/// The root of the DTD that a new project starts with.
+const STARTER_ROOT: &str = "records";
 
 pub struct State {
     history: History<Work>,
@@ -57,9 +71,15 @@ pub struct State {
     pub fields: Fields,
     pub analysis: Arc<Analysis>,
     pub site: site::Site,
+    verdicts: verdicts::Verdicts,
+    cleaner: cleaning::Cleaner,
+    pub runner: running::Runner,
+    pub keeper: keeping::Keeper,
 
     /// The field that the card describes.
     pub chosen: Option<FieldPath>,
+    /// The field whose name is being typed.
+    pub renaming: Option<FieldPath>,
     intent: Intent,
     skipped: BTreeSet<FieldPath>,
     /// What the author said that a field takes, before it has a mark to tell.
@@ -173,7 +193,7 @@ impl Work {
 }
 
 fn empty_project() -> Project {
-    Project::new(Schema::starter("records", "record").expect("both are XML names"))
+    Project::new(Schema::starter(STARTER_ROOT, "record").expect("both are XML names"))
 }
 
 impl Default for State {
@@ -191,7 +211,12 @@ impl Default for State {
             shown: None,
             analysis: Arc::default(),
             site: site::Site::default(),
+            verdicts: Default::default(),
+            cleaner: Default::default(),
+            runner: Default::default(),
+            keeper: Default::default(),
             chosen: None,
+            renaming: None,
             intent: Intent::Select,
             skipped: BTreeSet::new(),
             takes: HashMap::new(),
@@ -217,13 +242,7 @@ impl Default for State {
 
 impl State {
     pub fn apply(&mut self, command: Command) {
-        if !matches!(
-            command,
-            Command::Hover(_)
-                | Command::Analysed(_)
-                | Command::SitePreviewed(..)
-                | Command::ShowTab(_)
-        ) {
+        if !command.leaves_notice() {
             self.notice = None;
         }
         if let Err(refusal) = self.carry_out(command) {
@@ -231,6 +250,10 @@ impl State {
         }
         self.analyse_if_stale();
         self.preview_site_if_stale();
+        self.judge_if_stale();
+        self.show_sought();
+        self.stop_run_if_closed();
+        self.keep_up();
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
@@ -254,7 +277,11 @@ impl State {
             Command::Undo => self.travel(History::undo)?,
             Command::Redo => self.travel(History::redo)?,
             Command::ShowSample(index) => self.turn_to(index),
-            Command::RemoveSample => self.remove_sample()?,
+            Command::RemoveSample(index) => self.remove_sample(index.unwrap_or(self.sample))?,
+            Command::Judged(judged) => self.take_verdicts(judged),
+            Command::Keep(keeping) => self.keep(keeping)?,
+            Command::Run(running) => self.run(running)?,
+            Command::ShowKeys => self.dialog = Some(Dialog::Keys),
 
             Command::Hover(node) => self.hover(node),
             Command::Repair(command) => self.carry_out_repair(command)?,
@@ -270,18 +297,19 @@ impl State {
             Command::SkipField => self.skip_field(),
             Command::AddField { name, repeats } => self.add_field(&name, repeats)?,
             Command::SetOccurs(field, occurs) => self.set_occurs(&field, occurs)?,
-            Command::RemoveField(field) => self.remove_field(&field)?,
             Command::ClearField(field) => self.clear_field(field)?,
+            Command::Shape(shaping) => self.shape(shaping)?,
+            Command::Clean(clean) => self.clean(clean)?,
             Command::SetTake(take) => self.set_take(take)?,
             Command::PickLabel => self.intent = Intent::Label,
             Command::Confirm(step) => self.confirm(step)?,
             Command::Reject(step) => self.reject(step)?,
             Command::Unmark => self.unmark()?,
             Command::ShowQuestion => self.show_question(),
+            Command::SettleQuestion => self.settle_question()?,
 
             Command::Navigate(navigation) => self.navigate(navigation)?,
-            Command::FetchSite => self.fetch_site(),
-            Command::SitePreviewed(revision, preview) => self.take_site(revision, preview),
+            Command::Site(command) => self.carry_out_on_site(command)?,
 
             Command::ShowTab(tab) => self.tab = tab,
             Command::GoToStep(step) => self.go_to_step(step),
@@ -306,7 +334,9 @@ impl State {
     /// A fault shows in the dialog that led to it, if that is still open.
     fn refuse(&mut self, text: Refusal) {
         match &mut self.dialog {
-            Some(Dialog::Path { fault, .. } | Dialog::Parameter { fault }) => *fault = Some(text),
+            Some(
+                Dialog::Path { fault, .. } | Dialog::Parameter { fault } | Dialog::Run { fault },
+            ) => *fault = Some(text),
             _ => (self.dialog, self.notice) = (None, Some(Notice { tone: Tone::Error, text })),
         }
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use wrapsmith_engine::{Confidence, LearnedRule, MarkKind, Project, Proposal, Question};
+use wrapsmith_engine::{Confidence, FollowId, LearnedRule, MarkKind, Project, Proposal, Question};
 use wrapsmith_page::{Node, NodeId, Page};
-use wrapsmith_schema::FieldPath;
+use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::RuleBody;
 
 use super::{Intent, State, Take};
@@ -14,6 +14,10 @@ use crate::{fields, theme};
 impl State {
     pub(super) fn project(&self) -> &Project {
         &self.history.present().project
+    }
+
+    pub fn schema(&self) -> &Schema {
+        self.project().schema()
     }
 
     pub fn page(&self) -> Option<&Page> {
@@ -75,6 +79,12 @@ impl State {
         })
     }
 
+    /// The index and the short name of each sample of one kind of page.
+    pub fn samples_of(&self, kind: Option<&FollowId>) -> Vec<(usize, &str)> {
+        let samples = self.project().samples().iter().enumerate();
+        samples.filter(|(_, it)| it.followed() == kind).map(|(at, it)| (at, it.name())).collect()
+    }
+
     pub fn sample_index(&self) -> usize {
         self.sample
     }
@@ -85,6 +95,8 @@ impl State {
             || self.is_writing
             || self.opening.is_some()
             || self.site.is_loading()
+            || self.verdicts.is_judging
+            || self.cleaner.is_surveying
     }
 
     /// Merely to have opened a page or a DTD is no work to lose.
@@ -173,7 +185,8 @@ impl State {
 
     pub fn question(&self) -> Option<&Question> {
         let question = self.history.present().lesson.question.as_ref();
-        question.filter(|question| self.learned(&question.field).is_some())
+        question
+            .filter(|it| self.learned(&it.field).is_some() && !self.verdicts.settled.contains(it))
     }
 
     /// The first change to a rule written by hand that the author has yet to judge.

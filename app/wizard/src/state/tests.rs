@@ -1,9 +1,10 @@
 //! The state on its own, with its jobs run on the spot.
 
+mod keeping;
 mod navigating;
+mod shaping;
+mod undoing;
 
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 use super::*;
@@ -67,6 +68,13 @@ impl Session {
 
     pub fn files(&self) -> (String, String) {
         (self.state.script_text().into(), self.state.project().schema().source().into())
+    }
+}
+
+impl State {
+    /// Names a folder that is the same on every machine, for a snapshot.
+    pub fn stand_in_folder(&mut self, folder: &str) {
+        self.folder = Some(folder.into());
     }
 }
 
@@ -217,37 +225,4 @@ fn a_script_that_is_being_typed_survives_a_click_and_holds_up_quitting() {
     assert!(session.state.script_text().contains("titel"));
     session.run(Command::Quit);
     assert!(matches!(session.state.dialog, Some(Dialog::Unsaved(_))));
-}
-
-proptest! {
-    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn undo_turns_back_whatever_was_done(moves in prop::collection::vec((0..9_u8, any::<prop::sample::Index>()), 1..14)) {
-        let mut session = Session::new(Some(DTD));
-        let (first, first_revision) = (session.files(), session.state.history.present().revision);
-        for (kind, index) in moves {
-            let path = index.get(session.state.fields.rows()).field.path.clone();
-            let step = session.state.selection.as_ref().and_then(|selection| selection.steps.first().copied());
-            let command = match (kind, step) {
-                (0, _) => Command::Choose(path),
-                (1, _) => Command::ClearField(path),
-                (2, _) => Command::RemoveField(path),
-                (3, _) => Command::AddField { name: "extra".into(), repeats: false },
-                (4 | 5, Some(step)) => Command::Reject(step),
-                _ => session.pick(index.get::<&str>(&["Kettle", "Teapot", "24", "31", "steel", "clay", "Leeds", "Was:"])),
-            };
-            session.run(command);
-            prop_assert!(!session.state.notice.as_ref().is_some_and(|notice| notice.text.contains("a bug")));
-        }
-        let last = session.files();
-        while session.state.history.present().revision != first_revision {
-            session.run(Command::Undo);
-        }
-        prop_assert_eq!(session.files(), first);
-        while session.state.can_redo() {
-            session.run(Command::Redo);
-        }
-        prop_assert_eq!(session.files(), last);
-    }
 }

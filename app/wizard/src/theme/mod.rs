@@ -48,7 +48,6 @@ pub fn install(context: &egui::Context) {
         select(theme);
         context.style_mut_of(theme, style);
     }
-    context.set_theme(Theme::Light);
     context.on_begin_pass("palette", Arc::new(|ui| select(ui.theme())));
 }
 

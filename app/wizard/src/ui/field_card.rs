@@ -1,20 +1,14 @@
-//! Below the tree: the learner's question, and the chosen field with all that can be set for it.
+//! Below the tree: the chosen field, with all that can be set for it.
 
 use egui::{Align, Color32, Label, Layout, RichText, Ui};
 use wrapsmith_engine::Confidence;
 use wrapsmith_schema::{FieldPath, Occurs};
 
-use super::{Commands, widgets};
+use super::field_menu::{self, OCCURRENCES};
+use super::{Commands, clean_menu, widgets};
 use crate::fields::Row;
 use crate::state::{Command, Navigation, State, Take};
 use crate::{theme, words};
-
-const OCCURRENCES: [(Occurs, &str); 4] = [
-    (Occurs::One, "Exactly one"),
-    (Occurs::Optional, "Optional"),
-    (Occurs::OneOrMore, "One or more"),
-    (Occurs::ZeroOrMore, "Any number"),
-];
 
 pub fn confidence_colour(confidence: Confidence) -> Color32 {
     match confidence {
@@ -25,17 +19,12 @@ pub fn confidence_colour(confidence: Confidence) -> Color32 {
 }
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
-    if let Some(question) = state.question() {
-        widgets::card(ui, theme::tint(theme::warning()), |ui| {
-            widgets::section_title(ui, "Worth a look");
-            widgets::wrapped(ui, words::shortened(&question.text, 220));
-            if ui.button("Show on the page").clicked() {
-                out.push(Command::ShowQuestion);
-            }
-        });
-    }
     if let Some(row) = state.chosen.as_ref().and_then(|path| state.fields.row(path)) {
-        widgets::card(ui, theme::paper(), |ui| field(ui, row, state, out));
+        widgets::card(ui, theme::paper(), |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.spacing_mut().interact_size.y = 24.0;
+            field(ui, row, state, out);
+        });
     }
 }
 
@@ -43,16 +32,25 @@ fn field(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
     let path = &row.field.path;
     ui.horizontal(|ui| {
         widgets::swatch(ui, theme::legible(row.colour));
-        ui.label(widgets::bold(words::shortened(path.name(), 12)));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| settings(ui, row, state, out));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            settings(ui, row, state, out);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(widgets::bold(path.name())).truncate());
+            });
+        });
     });
     // A selection has these choices in its own menu.
     if row.takes_value() && state.selection.is_none() {
-        let takes = Take::ALL.map(|take| (take, take.name()));
-        out.extend(widgets::segments(ui, state.take_of(path), takes).map(Command::SetTake));
+        value(ui, path, state, out);
+    }
+    if let Some(count) = state.items_like(path) {
+        let all =
+            ui.add(widgets::tinted(format!("Take all {count} of this list"), theme::accent()));
+        let occurs = Occurs::new(row.field.is_optional(), true);
+        out.extend(all.clicked().then(|| Command::SetOccurs(path.clone(), occurs)));
     }
     let Some(rule) = state.rule(path) else { return };
-    ui.add(Label::new(widgets::code(words::shortened(rule, 140))).wrap());
+    ui.add(Label::new(widgets::code(words::shortened(rule, 110))).wrap());
     match state.confidence(path) {
         Some(confidence) => ui.label(
             RichText::new(format!("Learned from your clicks: {confidence}"))
@@ -79,6 +77,25 @@ fn field(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
     }
 }
 
+/// What the field takes from its node, and what becomes of that.
+fn value(ui: &mut Ui, path: &FieldPath, state: &State, out: &mut Commands) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 6.0;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let takes = Take::ALL.map(|take| (take, take.name()));
+        out.extend(widgets::choices(ui, state.take_of(path), takes).map(Command::SetTake));
+        if state.rule(path).is_none() {
+            return;
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let title =
+                RichText::new(format!("{} ›", clean_menu::title(state.cleaning(path)))).small();
+            let menu = ui.menu_button(title, |ui| clean_menu::show(ui, path, state, out));
+            menu.response.accessible_name("Clean the values");
+        });
+    });
+}
+
 fn annotation(ui: &mut Ui, path: &FieldPath, state: &State, out: &mut Commands) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -98,29 +115,10 @@ fn annotation(ui: &mut Ui, path: &FieldPath, state: &State, out: &mut Commands) 
 }
 
 fn settings(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
-    let path = &row.field.path;
-    if path.parent().is_none() {
-        return;
-    }
     let current = OCCURRENCES.iter().find(|(occurs, _)| *occurs == row.field.occurs());
-    let title = format!("{} ›", current.map_or("", |(_, name)| name));
-    let menu = ui.menu_button(widgets::muted(title).small(), |ui| {
-        ui.spacing_mut().item_spacing.y = 1.0;
-        for (occurs, name) in OCCURRENCES {
-            if ui.selectable_label(occurs == row.field.occurs(), name).clicked() {
-                out.push(Command::SetOccurs(path.clone(), occurs));
-            }
-        }
-        ui.separator();
-        if ui
-            .add_enabled(state.rule(path).is_some(), egui::Button::new("Clear its clicks and rule"))
-            .clicked()
-        {
-            out.push(Command::ClearField(path.clone()));
-        }
-        if ui.button("Remove from the DTD").clicked() {
-            out.push(Command::RemoveField(path.clone()));
-        }
-    });
+    let name = current.filter(|_| row.field.path.parent().is_some()).map_or("The root", |it| it.1);
+    ui.spacing_mut().button_padding.x = 6.0;
+    let title = RichText::new(format!("{name} ›")).small();
+    let menu = ui.menu_button(title, |ui| field_menu::show(ui, row, state, out));
     menu.response.accessible_name("Field settings");
 }

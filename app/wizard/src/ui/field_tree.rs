@@ -1,50 +1,93 @@
-//! The DTD as a tree, with how many values each field has and how sure its rule is.
+//! The DTD as a tree to edit, with how many values each field has and how sure its rule is.
 
+use egui::accesskit::Role;
 use egui::{
-    Align, Align2, Frame, Layout, Margin, Panel, Rect, ScrollArea, Sense, Stroke, StrokeKind,
+    Align, Button, Frame, Id, Key, Layout, Margin, Panel, Popup, ScrollArea, Sense, TextEdit, Ui,
 };
-use egui::{TextEdit, Ui, WidgetInfo, accesskit::Role, vec2};
-use wrapsmith_engine::Confidence;
+use egui::{WidgetInfo, vec2};
 
-use super::{Commands, field_card, page_tree, widgets};
+use super::{Commands, field_card, field_drag, field_menu, field_row, page_tree, toolbar, widgets};
 use crate::fields::Row;
-use crate::state::{Command, FileAction, State};
-use crate::{theme, words};
+use crate::state::{Command, FieldAction, FileAction, Keeping, Shaping, State};
 
 #[derive(Default)]
 pub struct FieldTree {
     new_name: String,
+    /// The name that is being typed for a field.
+    typed_name: Option<String>,
+    /// The row that was last brought into sight.
+    shown_choice: Option<wrapsmith_schema::FieldPath>,
 }
 
 impl FieldTree {
     pub fn show(&mut self, ui: &mut Ui, state: &State, out: &mut Commands) {
-        ui.horizontal(|ui| {
-            widgets::section_title(ui, "Schema");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui.add(widgets::quiet(widgets::muted("Load a DTD…"))).clicked() {
-                    out.push(Command::Ask(FileAction::LoadSchema));
-                }
-            });
-        });
+        heading(ui, state, out);
+        self.typed_name.take_if(|_| state.renaming.is_none());
         let cards = Panel::bottom("cards").frame(Frame::new()).show_separator_line(false);
-        cards.show(ui, |ui| field_card::show(ui, state, out));
+        cards.resizable(false).show(ui, |ui| field_card::show(ui, state, out));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for row in state.fields.rows() {
-                field_row(ui, row, state, out);
+                if state.renaming.as_ref() == Some(&row.field.path) {
+                    self.name_box(ui, row, out);
+                } else {
+                    self.row(ui, row, state, out);
+                }
             }
-            ui.add_space(8.0);
-            self.new_field(ui, out);
+            ui.add_space(6.0);
+            self.new_field(ui, state, out);
             if state.page().is_some() {
-                ui.add_space(18.0);
+                ui.add_space(14.0);
                 page_tree::show(ui, state, out);
             }
         });
     }
 
-    fn new_field(&mut self, ui: &mut Ui, out: &mut Commands) {
+    fn row(&mut self, ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
+        let (path, size) = (&row.field.path, vec2(ui.available_width(), field_row::HEIGHT));
+        let is_chosen = state.chosen.as_ref() == Some(path);
+        let (_, rect) = ui.allocate_space(size);
+        let response = ui.interact(rect, Id::unique(("field", path)), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo {
+            current_text_value: state.analysis.count(path).map(|count| count.to_string()),
+            ..WidgetInfo::labeled(Role::TreeItem, true, path)
+        });
+        if response.double_clicked() {
+            out.push(Shaping::Act(Some(path.clone()), FieldAction::Rename).into());
+        } else if response.clicked() {
+            out.push(Command::Choose(path.clone()));
+        }
+        if is_chosen && self.shown_choice.replace(path.clone()).as_ref() != Some(path) {
+            response.scroll_to_me(None);
+        }
+        Popup::context_menu(&response).show(|ui| field_menu::show(ui, row, state, out));
+        if ui.is_rect_visible(rect) {
+            field_row::paint(ui, &response, row, state);
+        }
+        field_drag::on_row(ui, &response, row, state, out);
+    }
+
+    fn name_box(&mut self, ui: &mut Ui, row: &Row, out: &mut Commands) {
+        let id = Id::unique("new name");
+        let name = self.typed_name.get_or_insert_with(|| {
+            toolbar::select_all(ui, id, row.field.name());
+            row.field.name().into()
+        });
+        ui.horizontal(|ui| {
+            ui.add_space(field_row::indent(row) - 4.0);
+            let edit = TextEdit::singleline(name).id(id).margin(Margin::symmetric(6, 5));
+            let edit = ui.add(edit.desired_width(f32::INFINITY)).accessible_name("New name");
+            if !edit.has_focus() {
+                let is_meant = !ui.input(|input| input.key_pressed(Key::Escape));
+                out.push(Shaping::Name(is_meant.then(|| name.clone())).into());
+            }
+        });
+    }
+
+    fn new_field(&mut self, ui: &mut Ui, state: &State, out: &mut Commands) {
+        let hint = format!("+ Add a field to {}", state.parent_of_new_field().name());
         let edit = TextEdit::singleline(&mut self.new_name)
-            .hint_text("+ Add a field")
+            .hint_text(hint)
             .margin(Margin::symmetric(8, 5));
         let edit = ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Add a field");
         if widgets::entered(&edit) && !self.new_name.trim().is_empty() {
@@ -56,99 +99,24 @@ impl FieldTree {
     }
 }
 
-fn field_row(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
-    let path = &row.field.path;
-    let (count, elsewhere) = (state.analysis.count(path), state.read_elsewhere(path));
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 27.0), Sense::click());
-    response.widget_info(|| WidgetInfo {
-        current_text_value: count.map(|count| count.to_string()),
-        ..WidgetInfo::labeled(Role::TreeItem, true, path)
+fn heading(ui: &mut Ui, state: &State, out: &mut Commands) {
+    ui.horizontal(|ui| {
+        widgets::section_title(ui, "Fields");
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.spacing_mut().button_padding.x = 6.0;
+            let is_shown = state.keeper.settings.shows_dtd;
+            let text = ui.add(Button::selectable(is_shown, widgets::muted("Text")));
+            if text
+                .accessible_name("The DTD's text")
+                .on_hover_text("The DTD's text, beside the tree")
+                .clicked()
+            {
+                out.push(Keeping::set(move |it| it.shows_dtd = !is_shown));
+            }
+            if ui.add(widgets::quiet(widgets::muted("Load a DTD…"))).clicked() {
+                out.push(Command::Ask(FileAction::LoadSchema));
+            }
+        });
     });
-    if response.clicked() {
-        out.push(Command::Choose(path.clone()));
-    }
-    if !ui.is_rect_visible(rect) {
-        return;
-    }
-
-    let painter = ui.painter_at(rect);
-    if state.awaited() == Some(path) {
-        painter.rect(
-            rect,
-            6.0,
-            theme::tint(theme::legible(row.colour)),
-            Stroke::new(1.5, theme::legible(row.colour)),
-            StrokeKind::Inside,
-        );
-    } else if state.chosen.as_ref() == Some(path) || response.hovered() || response.has_focus() {
-        painter.rect_filled(rect, 6.0, theme::hover());
-    }
-
-    let mut at = rect.left_center() + vec2(8.0 + 12.0 * row.depth as f32, 0.0);
-    if row.takes_value() {
-        let swatch = Rect::from_center_size(at + vec2(5.0, 0.0), vec2(10.0, 10.0));
-        let fill = if count.is_some() || elsewhere.is_some() {
-            theme::legible(row.colour)
-        } else {
-            theme::paper()
-        };
-        painter.rect(
-            swatch,
-            3.0,
-            fill,
-            Stroke::new(1.5, theme::legible(row.colour)),
-            StrokeKind::Inside,
-        );
-        at.x += 17.0;
-    }
-    let font = if row.takes_value() { egui::FontId::proportional(13.0) } else { theme::bold(13.0) };
-    let name = painter.text(
-        at,
-        Align2::LEFT_CENTER,
-        words::shortened(row.field.name(), 20),
-        font,
-        theme::ink(),
-    );
-    let suffix = painter.text(
-        name.right_center() + vec2(1.0, 0.0),
-        Align2::LEFT_CENTER,
-        row.field.occurs().suffix(),
-        theme::bold(13.0),
-        theme::muted(),
-    );
-
-    let small = egui::FontId::proportional(12.0);
-    if state.is_key(path) == Some(true) {
-        let at = suffix.right_center() + vec2(6.0, 0.0);
-        painter.text(at, Align2::LEFT_CENTER, "key", theme::code(), theme::accent());
-    }
-    if let Some(page) = elsewhere {
-        let at = rect.right_center() - vec2(8.0, 0.0);
-        painter.text(at, Align2::RIGHT_CENTER, words::shortened(&page, 14), small, theme::faint());
-        return;
-    }
-    let (text, colour) = match count {
-        Some(0) => ("0".into(), theme::error()),
-        Some(count) => (count.to_string(), theme::muted()),
-        None => (if row.takes_value() { "–" } else { "" }.into(), theme::faint()),
-    };
-    painter.text(
-        rect.right_center() - vec2(8.0, 0.0),
-        Align2::RIGHT_CENTER,
-        text,
-        small.clone(),
-        colour,
-    );
-    if let Some(confidence) = state.confidence(path) {
-        let sign =
-            if confidence == Confidence::Sure { "✓".into() } else { confidence.to_string() };
-        let at = rect.right_center() - vec2(42.0, 0.0);
-        painter.text(
-            at,
-            Align2::RIGHT_CENTER,
-            sign,
-            small,
-            field_card::confidence_colour(confidence),
-        );
-    }
 }

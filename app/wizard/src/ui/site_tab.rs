@@ -1,10 +1,10 @@
 //! The records of the first few pages, each with what its own page adds.
 
-use egui::{Align, Button, Label, Layout, RichText, Ui};
+use egui::{Align, Label, Layout, RichText, Ui};
 
 use super::{Commands, table_tab, widgets};
 use crate::analysis::SiteTable;
-use crate::state::{Command, State};
+use crate::state::{SiteCommand, State};
 use crate::{theme, words};
 
 const MOST_TROUBLES: usize = 3;
@@ -23,7 +23,9 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
         );
         ui.vertical_centered(|ui| {
             out.extend(
-                ui.add(widgets::primary("Fetch the pages")).clicked().then_some(Command::FetchSite),
+                ui.add(widgets::primary("Fetch the pages"))
+                    .clicked()
+                    .then_some(SiteCommand::Fetch.into()),
             )
         });
         return;
@@ -32,7 +34,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     match &state.site.preview {
         Some(Ok(table)) => {
             troubles(ui, &table.troubles);
-            records(ui, table, state);
+            records(ui, table, state, out);
         }
         Some(Err(fault)) => troubles(ui, std::slice::from_ref(fault)),
         None => {}
@@ -41,7 +43,11 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
 
 fn heading(ui: &mut Ui, state: &State, out: &mut Commands) {
     let summary = match &state.site.preview {
-        _ if state.site.is_loading() => "Reading the pages…".into(),
+        _ if let Some(read) = state.site.pages_read() => {
+            ui.request_repaint_after(std::time::Duration::from_millis(200));
+            format!("Reading: {} so far…", words::counted(read, "page"))
+        }
+        _ if state.site.is_stopped => "Stopped".into(),
         Some(Ok(SiteTable { rows, pages, .. })) => {
             format!(
                 "{} from {}",
@@ -54,9 +60,11 @@ fn heading(ui: &mut Ui, state: &State, out: &mut Commands) {
     ui.horizontal(|ui| {
         ui.label(widgets::bold(summary));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui.add_enabled(!state.site.is_loading(), Button::new("Fetch again")).clicked() {
-                out.push(Command::FetchSite);
-            }
+            let (name, command) = match state.site.is_loading() {
+                true => ("Stop", SiteCommand::Stop),
+                false => ("Fetch again", SiteCommand::Fetch),
+            };
+            out.extend(ui.button(name).clicked().then_some(command.into()));
         });
     });
     let (pages, links) = (SiteTable::PAGES, SiteTable::LINKS);
@@ -68,7 +76,11 @@ fn heading(ui: &mut Ui, state: &State, out: &mut Commands) {
         has_follow(false).then(|| format!("{} links on a page", links.others)),
     ];
     let limits = limits.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    widgets::wrapped(ui, widgets::muted(format!("At most {limits}. A run takes all.")).small());
+    widgets::wrapped(
+        ui,
+        widgets::muted(format!("At most {limits}. A run takes all. Click a cell to see its page."))
+            .small(),
+    );
 }
 
 fn troubles(ui: &mut Ui, troubles: &[String]) {
@@ -88,12 +100,20 @@ fn troubles(ui: &mut Ui, troubles: &[String]) {
     });
 }
 
-fn records(ui: &mut Ui, table: &SiteTable, state: &State) {
+fn records(ui: &mut Ui, table: &SiteTable, state: &State, out: &mut Commands) {
     table_tab::grid(ui, state, &table.columns, table.rows.len(), |row| {
         let index = row.index();
-        row.col(|ui| _ = ui.label(table_tab::number(index)));
-        for cell in &table.rows[index] {
-            row.col(|ui| _ = ui.add(Label::new(table_tab::cell_text(cell)).truncate()));
+        if row.col(|ui| _ = ui.label(table_tab::number(index))).1.clicked() {
+            out.push(SiteCommand::Show(index, 0).into());
+        }
+        for (column, cell) in table.rows[index].iter().enumerate() {
+            if row
+                .col(|ui| _ = ui.add(Label::new(table_tab::cell_text(cell)).truncate()))
+                .1
+                .clicked()
+            {
+                out.push(SiteCommand::Show(index, column).into());
+            }
         }
     });
 }

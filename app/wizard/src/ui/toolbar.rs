@@ -1,7 +1,8 @@
 //! The menus, the address bar, and the buttons that end a job.
 
+use egui::containers::menu::SubMenuButton;
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align, Button, Id, Key, Layout, Margin, MenuBar, Modifiers, TextEdit, Ui};
+use egui::{Align, Button, Id, Key, Layout, Margin, MenuBar, Modifiers, Popup, TextEdit, Ui};
 
 use super::shortcuts::{self, Action};
 use super::{Commands, widgets};
@@ -20,23 +21,24 @@ impl Toolbar {
         MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding = style.spacing.button_padding;
             ui.spacing_mut().item_spacing.x = 0.0;
-            let menus = [
-                ("File", shortcuts::FILE_MENU),
-                ("Edit", shortcuts::EDIT_MENU),
-                ("View", shortcuts::VIEW_MENU),
-            ];
-            for (name, groups) in menus {
-                ui.menu_button(name, |ui| menu(ui, groups, state, out));
+            for (name, key, groups) in shortcuts::MENUS {
+                let title = ui.menu_button(name, |ui| menu(ui, groups, state, out)).response;
+                if state.dialog.is_none()
+                    && ui.input_mut(|input| input.consume_key(Modifiers::ALT, key))
+                {
+                    Popup::open_id(ui.ctx(), Popup::default_response_id(&title));
+                    title.request_focus();
+                }
             }
             ui.set_style(style);
             ui.add_space(6.0);
             button(ui, widgets::quiet("↩"), &shortcuts::UNDO, state, out);
             button(ui, widgets::quiet("↪"), &shortcuts::REDO, state, out);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                button(ui, widgets::primary("Export…"), &shortcuts::EXPORT, state, out);
+                button(ui, widgets::primary("Run…"), &shortcuts::RUN, state, out);
+                button(ui, Button::new("Export…"), &shortcuts::EXPORT, state, out);
                 button(ui, Button::new("Save"), &shortcuts::SAVE, state, out);
                 ui.add_space(10.0);
-                samples(ui, state, out);
                 self.address_bar(ui, state, out);
             });
         });
@@ -76,46 +78,49 @@ pub fn select_all(ui: &Ui, id: Id, text: &str) {
 }
 
 fn menu(ui: &mut Ui, groups: &[&[Action]], state: &State, out: &mut Commands) {
-    ui.set_min_width(230.0);
-    ui.spacing_mut().item_spacing.y = 1.0;
-    ui.spacing_mut().button_padding.x = 8.0;
+    widgets::menu_spacing(ui);
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
         for action in *group {
-            let keys = action.keys.map(|keys| ui.format_shortcut(&keys)).unwrap_or_default();
-            let item = Button::new(action.name).shortcut_text(keys);
-            if ui
-                .add_enabled((action.is_possible)(state), item)
-                .accessible_name(action.name)
-                .clicked()
-            {
+            let item = widgets::menu_item(action.name, action.is_on.map(|is_on| is_on(state)));
+            let item = ui.add_enabled(
+                (action.is_possible)(state),
+                item.shortcut_text(action.written_keys(ui)),
+            );
+            if item.accessible_name(action.name).clicked() {
                 out.push((action.command)());
+            }
+            if action.name == shortcuts::OPEN_PROJECT.name {
+                recent(ui, state, out);
             }
         }
     }
 }
 
+fn recent(ui: &mut Ui, state: &State, out: &mut Commands) {
+    let projects = &state.keeper.settings.recent;
+    let title = widgets::menu_item("Open recent", None).right_text(SubMenuButton::arrow_atom(None));
+    ui.add_enabled_ui(!projects.is_empty(), |ui| {
+        let (title, _) = SubMenuButton::from_button(title).ui(ui, |ui| {
+            widgets::menu_spacing(ui);
+            for project in projects {
+                let item = ui.button(project.file_name().unwrap_or_default().to_string_lossy());
+                if item.on_hover_text(project.display().to_string()).clicked() {
+                    out.push(Command::Open(vec![Target::Any(project.into())]));
+                }
+            }
+        });
+        title.accessible_name("Open recent");
+    });
+}
+
 fn button(ui: &mut Ui, button: Button<'_>, action: &Action, state: &State, out: &mut Commands) {
-    let keys = action.keys.map(|keys| ui.format_shortcut(&keys)).unwrap_or_default();
+    let keys = action.written_keys(ui);
     let response = ui.add_enabled((action.is_possible)(state), button).accessible_name(action.name);
     if response.on_hover_text(format!("{} ({keys})", action.name.trim_end_matches('…'))).clicked()
     {
         out.push((action.command)());
     }
-}
-
-fn samples(ui: &mut Ui, state: &State, out: &mut Commands) {
-    let (count, shown) = (state.sample_names().count(), state.sample_index());
-    if count < 2 {
-        return;
-    }
-    ui.menu_button(format!("Page {} of {count}", shown + 1), |ui| {
-        for (index, name) in state.sample_names().enumerate() {
-            if ui.selectable_label(index == shown, crate::words::shortened(&name, 80)).clicked() {
-                out.push(Command::ShowSample(index));
-            }
-        }
-    });
 }

@@ -1,6 +1,8 @@
 //! Small parts that several panels use.
 
-use egui::{Button, Color32, Frame, Label, Margin, Response, RichText, Sense, Stroke, Ui, vec2};
+use egui::{
+    Button, Color32, Frame, Label, Margin, Response, RichText, Sense, Stroke, Ui, WidgetText, vec2,
+};
 
 use crate::theme;
 
@@ -42,6 +44,24 @@ pub fn swatch(ui: &mut Ui, colour: Color32) {
     ui.painter().rect_filled(rect, 3.0, colour);
 }
 
+/// A small × that does what `action` says.
+pub fn cross(ui: &mut Ui, action: &str) -> Response {
+    ui.spacing_mut().button_padding.x = 7.0;
+    ui.add(quiet(muted("×"))).accessible_name(action).on_hover_text(action)
+}
+
+pub fn menu_spacing(ui: &mut Ui) {
+    ui.set_min_width(250.0);
+    let spacing = ui.spacing_mut();
+    (spacing.item_spacing.y, spacing.button_padding.x, spacing.interact_size.y) = (1.0, 6.0, 24.0);
+}
+
+/// A line of a menu, with a tick if it `is_on`.
+pub fn menu_item<'a>(text: impl Into<WidgetText>, is_on: Option<bool>) -> Button<'a> {
+    let colour = if is_on == Some(true) { theme::accent() } else { Color32::TRANSPARENT };
+    Button::new((RichText::new("✓").color(colour), text.into()))
+}
+
 /// A box across the panel.
 pub fn card(ui: &mut Ui, fill: Color32, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(fill).stroke(Stroke::new(1.0, theme::line())).corner_radius(8);
@@ -57,16 +77,26 @@ pub fn segments<T: Copy + PartialEq>(
     current: T,
     choices: impl IntoIterator<Item = (T, &'static str)>,
 ) -> Option<T> {
-    let mut chosen = None;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for (choice, name) in choices {
-            let colour = if choice == current { theme::accent() } else { theme::muted() };
-            if ui.selectable_label(choice == current, RichText::new(name).color(colour)).clicked() {
-                chosen = Some(choice);
-            }
-        }
+    let row = ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+        self::choices(ui, current, choices)
     });
+    row.inner
+}
+
+/// As [`segments`], within a row that holds more.
+pub fn choices<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    current: T,
+    choices: impl IntoIterator<Item = (T, &'static str)>,
+) -> Option<T> {
+    let mut chosen = None;
+    for (choice, name) in choices {
+        let colour = if choice == current { theme::accent() } else { theme::muted() };
+        if ui.selectable_label(choice == current, RichText::new(name).color(colour)).clicked() {
+            chosen = Some(choice);
+        }
+    }
     chosen.filter(|choice| *choice != current)
 }
 

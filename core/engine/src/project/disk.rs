@@ -10,7 +10,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use crate::{Draft, Error, draft::folder_of, text::read_bytes};
+use crate::{Draft, Error, draft::folder_of, profile::PROFILE_FILE, text::read_bytes};
 
 /// Contents by path, relative to the project's folder.
 pub(super) type Files<'a> = BTreeMap<PathBuf, Cow<'a, [u8]>>;
@@ -130,9 +130,9 @@ impl Disk {
             draft.commit(&path)?;
             seen.insert(path, Seen { on_disk: wanted, in_project: wanted });
         }
-        let samples = real.join(super::store::SAMPLES);
+        let optional = [super::store::SAMPLES, PROFILE_FILE].map(|name| real.join(name));
         let is_obsolete = |path: &Path| {
-            path.starts_with(&samples)
+            optional.iter().any(|optional| path.starts_with(optional))
                 && path.strip_prefix(&real).is_ok_and(|own| !files.contains_key(own))
         };
         for (path, last) in seen.extract_if(|path, _| is_obsolete(path)) {

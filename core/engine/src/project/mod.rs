@@ -27,6 +27,7 @@ use std::{
 };
 
 pub use browsing::{Browsed, Sight};
+pub use cleaning::{Cleaned, Cleaning, Reading};
 pub use examples::Examples;
 pub use learning::{Lesson, Proposal};
 pub use links::Way;

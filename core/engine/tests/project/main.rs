@@ -1,3 +1,4 @@
+mod cleaning;
 mod navigating;
 mod reshaping;
 mod saving;

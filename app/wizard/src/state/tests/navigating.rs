@@ -9,7 +9,7 @@ use crate::analysis::SiteTable;
 const ABOUT: &str = "A house of 8 rooms, 2 minutes from the station of Ashford.";
 
 impl Session {
-    fn at(address: &str, dtd: Option<&str>) -> Self {
+    pub fn at(address: &str, dtd: Option<&str>) -> Self {
         let mut session = Self { state: State::default(), folder: TempDir::new().unwrap() };
         session.run(Command::Open(vec![Target::Any(address.into())]));
         dtd.into_iter().for_each(|dtd| session.open("hotels.dtd", dtd));
@@ -26,7 +26,7 @@ impl Session {
         notice.map(|notice| notice.text.as_str())
     }
 
-    fn name(&mut self, text: &str, name: &str) {
+    pub fn name(&mut self, text: &str, name: &str) {
         self.click(&[text]);
         self.run(Command::AddField { name: name.into(), repeats: false });
     }
@@ -117,7 +117,7 @@ fn a_key_drops_repeats_and_goes_with_its_field() {
     session.map("city", "Ashford");
     session.go(Navigation::ToggleKey(hotel().child("city")));
     assert_eq!(session.site().rows.len(), 1);
-    session.run(Command::RemoveField(hotel().child("city")));
+    session.run(Shaping::Act(Some(hotel().child("city")), FieldAction::Remove).into());
     assert_eq!((session.site().rows.len(), session.state.script_fault()), (6, None));
 }
 
@@ -135,7 +135,7 @@ fn records_past_the_links_of_the_preview_stay_and_are_no_trouble() {
     session.follow("More");
     session.name("Grown on hill 0.", "about");
     session.go(Navigation::ToggleKey(session.state.fields.record.child("about")));
-    session.run(Command::FetchSite);
+    session.run(SiteCommand::Fetch.into());
     let about: Vec<_> = session.site().rows.iter().map(|row| &row[1]).collect();
     assert_eq!(about[9..], ["Grown on hill 9.", "", ""]);
 }
@@ -155,7 +155,7 @@ fn a_saved_project_fetches_nothing_until_the_author_asks() {
     reopened.run(Command::ShowTab(Tab::Site));
     reopened.map("price", "£60");
     assert_eq!(site.server.paths(), requests);
-    reopened.run(Command::FetchSite);
+    reopened.run(SiteCommand::Fetch.into());
     assert_eq!(reopened.site().rows.len(), 15);
 }
 
@@ -175,4 +175,37 @@ fn a_page_in_an_archive_opens() {
                 Content-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n";
     session.open("tea.mhtml", &format!("{head}<p>Te=\r\napot</p>\r\n--b--\r\n"));
     assert_eq!(session.state.page().unwrap().root().text(), "Teapot");
+}
+
+#[test]
+fn a_cell_of_the_preview_leads_to_its_page() {
+    let site = HotelSite::default();
+    let mut session = Session::at(&site.city(0), None);
+    session.name("The Red Lion", "name");
+    session.click(&["2"]);
+    session.go(Navigation::UseAsNext);
+    session.follow("Details");
+    session.name(ABOUT, "about");
+    // The first is on a sample. The others are on pages that the project does not have yet.
+    for (row, column, samples) in [(1, 0, 2), (12, 0, 3), (7, 1, 4)] {
+        let cell = session.site().rows[row][column].clone();
+        session.run(SiteCommand::Show(row, column).into());
+        assert_eq!(session.state.analysis.value_of(session.state.step.unwrap()), Some(&*cell));
+        assert_eq!(session.state.sample_names().count(), samples);
+    }
+}
+
+#[test]
+fn a_preview_that_is_stopped_waits_to_be_asked_again() {
+    let site = HotelSite::default();
+    let mut session = Session::at(&site.city(0), None);
+    session.click(&["2"]);
+    session.go(Navigation::UseAsNext);
+    session.name("The Red Lion", "name");
+    let requests = site.server.paths().len();
+    session.state.apply(Command::ShowTab(Tab::Site));
+    session.run(SiteCommand::Stop.into());
+    assert_eq!((session.state.is_busy(), site.server.paths().len()), (false, requests));
+    session.run(SiteCommand::Fetch.into());
+    assert_eq!(session.site().rows.len(), 15);
 }

@@ -1,0 +1,60 @@
+//! Dragging a field: to another place in the tree, or onto its value on the page.
+
+use egui::{
+    Area, Context, DragAndDrop, Frame, Id, Order, Rect, Response, Stroke, StrokeKind, Ui, vec2,
+};
+use wrapsmith_schema::FieldPath;
+
+use super::{Commands, field_row, widgets};
+use crate::fields::Row;
+use crate::state::{Berth, Shaping, State};
+use crate::theme;
+
+pub fn on_row(ui: &Ui, response: &Response, row: &Row, state: &State, out: &mut Commands) {
+    let (path, rect) = (&row.field.path, response.rect);
+    if path.parent().is_some() {
+        response.dnd_set_drag_payload(path.clone());
+    }
+    let dragged = response.dnd_hover_payload::<FieldPath>().filter(|it| !path.starts_with(it));
+    let Some((dragged, pointer)) = dragged.zip(ui.input(|input| input.pointer.latest_pos())) else {
+        return;
+    };
+    let (share, stroke) =
+        ((pointer.y - rect.top()) / rect.height(), Stroke::new(2.0, theme::accent()));
+    let line =
+        |y| _ = ui.painter().hline(rect.left() + field_row::indent(row)..=rect.right(), y, stroke);
+    let berth = match path.parent() {
+        Some(parent) if share < if row.takes_value() { 0.5 } else { 0.3 } => {
+            line(rect.top());
+            Some(Berth { parent, before: Some(path.name().into()) })
+        }
+        _ if row.takes_value() => {
+            line(rect.bottom());
+            state.berth_after(path)
+        }
+        _ => {
+            ui.painter().rect_stroke(rect, 6.0, stroke, StrokeKind::Inside);
+            Some(Berth { parent: path.clone(), before: None })
+        }
+    };
+    if response.dnd_release_payload::<FieldPath>().is_some() {
+        out.extend(berth.map(|berth| Shaping::Move((*dragged).clone(), berth).into()));
+    }
+}
+
+/// Over the page the view outlines what the field would take, and elsewhere its name goes with the pointer.
+pub fn follow_pointer(context: &Context, page: Rect, state: &State, out: &mut Commands) {
+    let dragged = DragAndDrop::payload::<FieldPath>(context);
+    let Some((field, pointer)) = dragged.zip(context.pointer_latest_pos()) else { return };
+    let takes_value = state.fields.row(&field).is_some_and(Row::takes_value);
+    if page.contains(pointer) && takes_value && state.page().is_some() {
+        let is_dropped = context.input(|it| it.pointer.any_released());
+        out.extend(is_dropped.then(|| crate::state::Command::Choose((*field).clone())));
+        return;
+    }
+    let area = Area::new(Id::unique("dragged field")).order(Order::Tooltip).interactable(false);
+    area.fixed_pos(pointer + vec2(14.0, 6.0)).show(context, |ui| {
+        Frame::popup(ui.style())
+            .show(ui, |ui| ui.add(egui::Label::new(widgets::bold(field.name())).extend()));
+    });
+}
