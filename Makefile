@@ -37,6 +37,7 @@ bench: $(VENV)/installed
 	$(VENV)/bin/python tests/bench/bench.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/crawl.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/outputs.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/serve.py target/release/wrapsmith
 
 $(VENV)/installed: tests/bench/requirements.txt
 	@python3 -c 'import ensurepip' 2>/dev/null || .ci/install-packages python3-venv

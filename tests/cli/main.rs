@@ -14,6 +14,7 @@ mod repair;
 mod run;
 mod run_output;
 mod samples;
+mod serve;
 mod tables;
 mod trace;
 #[cfg(unix)]

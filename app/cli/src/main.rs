@@ -11,6 +11,7 @@ mod outcome;
 mod path;
 mod repair;
 mod run;
+mod serve;
 mod terminal;
 mod trace;
 mod tree;
@@ -63,6 +64,8 @@ enum Command {
     Export(export::Export),
     /// Write the tree that paths see of a page as XML, which an exported query reads
     Tree(tree::Tree),
+    /// Answer HTTP requests with the fresh output of wrappers
+    Serve(Box<serve::Serve>),
     /// Open the wizard, to click a wrapper together
     Wizard(wizard::Wizard),
 }
@@ -86,6 +89,7 @@ fn main() -> ExitCode {
         Command::Diff(diff) => diff.execute(),
         Command::Export(export) => export.execute(),
         Command::Tree(tree) => tree.execute(),
+        Command::Serve(serve) => serve.execute(),
         Command::Wizard(wizard) => wizard.execute(),
     };
     let status = result.unwrap_or_else(|failure| {

@@ -23,6 +23,8 @@ pub enum Failure {
          install it with `cargo install --path app/wizard` in Wrapsmith's source"
     )]
     NoWizard,
+    #[error("cannot serve {what}: {cause}")]
+    Serve { what: String, cause: Box<dyn std::error::Error + Send + Sync> },
     #[error("cannot start {program}: {cause}")]
     Wizard { program: PathBuf, cause: io::Error },
 }

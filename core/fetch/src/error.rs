@@ -31,6 +31,10 @@ pub enum FetchError {
     Redirects(usize),
     #[error("a public page may not lead to the private address {0}")]
     Private(String),
+    #[error("the wrapper does not name the host {0}; the server's --allow-host would allow it")]
+    UnnamedHost(String),
+    #[error("a caller may not choose a file; the server's --allow-files would allow it")]
+    UnnamedFile,
     #[error("a saved page may lead only to files in its own folder, and to no hidden one")]
     OutsideFolder,
     #[error("the page has no address for this link to be relative to; give one with --base")]

@@ -11,7 +11,7 @@ use url::Url;
 use wrapsmith_page::Origin;
 
 use crate::{
-    FetchError, FetchOptions, Form, Landing, Progress, Session, Source, Target,
+    Bounds, FetchError, FetchOptions, Form, Landing, Progress, Session, Source, Target,
     browser::Launcher,
     form::Submission,
     memory::Memory,
@@ -80,6 +80,11 @@ impl Fetcher {
     /// One that asks for each address once, and from then on gives the same answer, even a failure.
     pub fn remembering(options: FetchOptions) -> Self {
         Self { memory: Some(Memory::default()), ..Self::unchecked(options) }
+    }
+
+    /// One that goes nowhere beyond `bounds`, and takes turns with this one at each host.
+    pub fn within(&self, bounds: Arc<Bounds>) -> Self {
+        Self { web: self.web.within(bounds).into(), ..Self::default() }
     }
 
     pub fn options(&self) -> &FetchOptions {
@@ -180,6 +185,7 @@ impl Fetcher {
             document.origin.address = target.home.as_deref().cloned().or(document.origin.address);
             Ok(document)
         };
+        self.web.bounds.iter().try_for_each(|bounds| bounds.admit(target.source()))?;
         match target.source() {
             Source::File(path) => read_file(path, limit).and_then(saved),
             Source::Stdin => read_up_to(io::stdin().lock(), 0, limit).and_then(saved),

@@ -5,6 +5,7 @@
 //! Pages that belong together share a [`Session`]; a [`Form`] leads on from one, and a [`Tab`] shows one in Chromium.
 
 mod assets;
+mod bounds;
 mod browser;
 mod error;
 mod fetcher;
@@ -20,6 +21,7 @@ mod target;
 mod web;
 
 pub use assets::{Asset, Assets, Inliner};
+pub use bounds::{Bounds, Site};
 pub use browser::{SNAPSHOT_SCRIPT, Tab};
 pub use error::FetchError;
 pub use fetcher::{Document, Fetcher, read_file};

@@ -148,7 +148,9 @@ impl Relay {
         match role {
             Role::Page => traffic.failure = Some(cause),
             Role::Data if matches!(cause, FetchError::Leak { .. }) => traffic.mishap = Some(cause),
-            Role::Data | Role::Code if is_own && !is_answer => {
+            Role::Data | Role::Code
+                if is_own && !is_answer || matches!(cause, FetchError::UnnamedHost(_)) =>
+            {
                 traffic.failure.get_or_insert_with(part);
             }
             Role::Data

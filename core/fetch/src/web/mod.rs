@@ -17,7 +17,7 @@ use http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use url::{Origin, Position, Url};
 
 use crate::{
-    FetchError, FetchOptions, Header, Session,
+    Bounds, FetchError, FetchOptions, Header, Session,
     hosts::{Hosts, Reach},
     session::cookies::Jar,
     source::{check_scheme, copy_credentials},
@@ -95,8 +95,9 @@ pub(crate) struct Web {
     pub options: FetchOptions,
     pub hosts: Arc<Hosts>,
     transport: Transport,
-    gates: Mutex<HashMap<HostKey, Arc<Gate>>>,
-    robots: Mutex<HashMap<Origin, Arc<Robots>>>,
+    gates: Arc<Mutex<HashMap<HostKey, Arc<Gate>>>>,
+    robots: Arc<Mutex<HashMap<Origin, Arc<Robots>>>>,
+    pub bounds: Option<Arc<Bounds>>,
 }
 
 impl Web {
@@ -105,9 +106,15 @@ impl Web {
             options,
             hosts: Arc::default(),
             transport: Transport::default(),
-            gates: Mutex::default(),
-            robots: Mutex::default(),
+            gates: Arc::default(),
+            robots: Arc::default(),
+            bounds: None,
         }
+    }
+
+    pub fn within(&self, bounds: Arc<Bounds>) -> Self {
+        let (gates, robots) = (self.gates.clone(), self.robots.clone());
+        Self { gates, robots, bounds: Some(bounds), ..Self::new(self.options.clone()) }
     }
 
     /// Finds a fault of the options now, and not once for each page.
@@ -170,6 +177,7 @@ impl Web {
         mut errand: Errand,
     ) -> Result<(Reply, Reach), FetchError> {
         check_scheme(&address)?;
+        self.bounds.iter().try_for_each(|bounds| bounds.admit_address(&address))?;
         if let Some(session) = errand.session {
             let mut parts = vec![address[Position::BeforePath..].as_bytes(), &outgoing.body];
             parts.extend(outgoing.headers.values().map(HeaderValue::as_bytes));
