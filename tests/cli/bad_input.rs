@@ -1,6 +1,6 @@
 //! Each kind of bad input gets a message that names the cause and the place.
 
-use wrapsmith_tests::{Site, dead_address};
+use wrapsmith_tests::{Server, dead_address};
 
 use crate::{SHOP_DTD, SHOP_RULES, shop};
 
@@ -76,7 +76,7 @@ fn a_dead_address_is_named_without_its_password() {
 
 #[test]
 fn an_http_error() {
-    let site = Site::new(|_| None);
+    let site = Server::of_pages(|_| None);
     shop()
         .wrapsmith(&format!("run shop {}/old", site.address))
         .ends_with(4, "/old: the server answered with HTTP status 404");

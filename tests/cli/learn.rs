@@ -1,5 +1,5 @@
 use serde_json::json;
-use wrapsmith_tests::{Scratch, Site};
+use wrapsmith_tests::{Scratch, Server};
 
 use crate::{SHOP_DTD, names};
 
@@ -84,7 +84,7 @@ fn a_rejected_record_belongs_to_the_page_before_it() {
 
 #[test]
 fn a_page_by_address_becomes_the_start_and_leaves_no_secret() {
-    let site = Site::new(|_| Some(("text/html; charset=utf-8", page(&LEEDS).into())));
+    let site = Server::of_pages(|_| Some(("text/html; charset=utf-8", page(&LEEDS).into())));
     let scratch = lesson();
     let address =
         format!("{}/leeds?api_key=hush&sort=name", site.address.replace("//", "//ann:hush@"));
@@ -100,7 +100,7 @@ fn a_page_by_address_becomes_the_start_and_leaves_no_secret() {
         names(&scratch.wrapsmith("run shop -f json").done()),
         "Blue mug Milk jug Café teapot Egg cup"
     );
-    assert_eq!(site.requests().last().unwrap(), "/leeds?sort=name");
+    assert_eq!(site.paths().last().unwrap(), "/leeds?sort=name");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Pages that other tools misread, from their bytes to the output.
 
 use serde_json::{Value, json};
-use wrapsmith_tests::{Scratch, Site};
+use wrapsmith_tests::{Scratch, Server};
 
 use crate::{SHOP_DTD, SHOP_RULES, names, shop, shop_page, utf16};
 
@@ -20,7 +20,7 @@ fn values(rule: &str, page: impl AsRef<[u8]>) -> Value {
 }
 
 fn served_values(content_type: &'static str, page: &'static [u8]) -> Value {
-    let site = Site::new(move |_| Some((content_type, page.into())));
+    let site = Server::of_pages(move |_| Some((content_type, page.into())));
     listing("//p").wrapsmith(&format!("run values {} -f json", site.address)).done().json()[0]["value"].take()
 }
 

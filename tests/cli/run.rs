@@ -2,13 +2,13 @@
 
 use std::fs::File;
 
-use wrapsmith_tests::{Finished, Site};
+use wrapsmith_tests::{Finished, Server};
 
 use crate::{SHOP_RULES, names, shop, shop_page};
 
 #[test]
 fn files_standard_input_and_addresses_come_in_the_order_given() {
-    let site = Site::new(|_| Some(("text/html", shop_page("web").into())));
+    let site = Server::of_pages(|_| Some(("text/html", shop_page("web").into())));
     let scratch = shop();
     scratch.write("file.html", shop_page("file")).write("piped", shop_page("piped"));
     let mut command =
@@ -88,7 +88,7 @@ fn an_id_that_two_pages_share_breaks_one_document() {
 
 #[test]
 fn without_pages_a_run_begins_at_start() {
-    let site = Site::new(|path| Some(("text/html", shop_page(path).into())));
+    let site = Server::of_pages(|path| Some(("text/html", shop_page(path).into())));
     let scratch = shop();
     scratch.wrapsmith("run shop").ends_with(1, "no page was given, and the wrapper has no `start`");
     let begin_at = |start: &str| format!("param town = \"leeds\"\nstart \"{start}\"\n{SHOP_RULES}");
@@ -96,7 +96,7 @@ fn without_pages_a_run_begins_at_start() {
     assert_eq!(names(&scratch.wrapsmith("run shop -f json").done()), "/leeds");
     assert_eq!(names(&scratch.wrapsmith("run shop -f json --param town=a=b").done()), "/a%3Db");
     scratch.wrapsmith("run shop --param twon=york").ends_with(1, "did you mean `town`?");
-    assert_eq!(site.requests().iter().filter(|path| *path != "/robots.txt").count(), 2);
+    assert_eq!(site.paths().iter().filter(|path| *path != "/robots.txt").count(), 2);
     scratch
         .write("shop/wrapper.wrap", begin_at("{town}.html"))
         .write("shop/leeds.html", shop_page("Mug"));
@@ -106,7 +106,7 @@ fn without_pages_a_run_begins_at_start() {
 #[test]
 fn links_are_absolute_where_the_page_has_an_address() {
     const PAGE: &str = "<li><b>Mug</b><a href='../mug'>more</a>";
-    let site = Site::new(|_| Some(("text/html", PAGE.into())));
+    let site = Server::of_pages(|_| Some(("text/html", PAGE.into())));
     let scratch = shop();
     scratch.write("a.html", PAGE);
     let link = |page: &str| {
@@ -119,13 +119,14 @@ fn links_are_absolute_where_the_page_has_an_address() {
 
 #[test]
 fn a_secret_in_the_address_is_sent_but_stays_out_of_the_output() {
-    let site = Site::new(|_| Some(("text/html", "<li><b>Mug</b><a href=#mug>more</a>".into())));
+    let site =
+        Server::of_pages(|_| Some(("text/html", "<li><b>Mug</b><a href=#mug>more</a>".into())));
     let found = shop()
         .wrapsmith(&format!("run shop {}/?token=hush&page=2 -f json", site.address))
         .done()
         .json();
     assert_eq!(found[0]["link"], format!("{}/?page=2#mug", site.address));
-    assert_eq!(site.requests(), ["/robots.txt", "/?token=hush&page=2"]);
+    assert_eq!(site.paths(), ["/robots.txt", "/?token=hush&page=2"]);
 }
 
 #[test]
@@ -174,7 +175,7 @@ fn an_unreadable_page_is_reported_and_the_rest_go_on() {
 
 #[test]
 fn plain_http_needs_no_certificates() {
-    let site = Site::new(|_| Some(("text/html", shop_page("Mug").into())));
+    let site = Server::of_pages(|_| Some(("text/html", shop_page("Mug").into())));
     let scratch = shop();
     let mut command =
         scratch.write("none.pem", "").command(&format!("run shop {} -f json", site.address));

@@ -8,10 +8,8 @@ mod outgoing;
 mod programs;
 mod scratch;
 mod server;
-mod site;
 
 pub use outgoing::OUTGOING;
 pub use programs::{checkout, program};
 pub use scratch::{Finished, Scratch};
-pub use server::{Answer, Server, Visit, answer};
-pub use site::{Site, dead_address};
+pub use server::{Answer, Server, Visit, answer, dead_address};

@@ -56,6 +56,18 @@ impl Server {
         server
     }
 
+    /// `page` gives the content type and the body for a path and query, or `None` for status 404.
+    pub fn of_pages(
+        page: impl Fn(&str) -> Option<(&'static str, Vec<u8>)> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(move |visit| match page(&visit.path) {
+            Some((media_type, body)) => {
+                answer(200, &[&format!("Content-Type: {media_type}")], body)
+            }
+            None => answer(404, &[], ""),
+        })
+    }
+
     pub fn visits(&self) -> Vec<Visit> {
         self.visits.lock().unwrap().clone()
     }
@@ -63,6 +75,11 @@ impl Server {
     pub fn paths(&self) -> Vec<String> {
         self.visits().into_iter().map(|visit| visit.path).collect()
     }
+}
+
+/// An address on loopback whose server has just closed.
+pub fn dead_address() -> String {
+    format!("http://{}", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap())
 }
 
 fn converse(

@@ -1,6 +1,6 @@
 //! The site of the hotel guide sample, and a DTD for four of its fields.
 
-use wrapsmith_tests::{Scratch, Site, checkout};
+use wrapsmith_tests::{Scratch, Server, checkout};
 
 use crate::wizard::Wizard;
 
@@ -12,8 +12,8 @@ pub const DTD: &str = "<!ELEMENT hotels (hotel*)>
 <!ELEMENT price (#PCDATA)>
 ";
 
-pub fn site() -> Site {
-    Site::new(|path| {
+pub fn site() -> Server {
+    Server::of_pages(|path| {
         let file = checkout().join("sample-projects/hotel-guide/site").join(&path[1..]);
         let media_type = match file.extension()?.to_str()? {
             "css" => "text/css",
@@ -25,7 +25,7 @@ pub fn site() -> Site {
 }
 
 /// A wizard in which the names of Melbourne's hotels have been mapped.
-pub fn with_names(scratch: &Scratch, site: &Site) -> Wizard {
+pub fn with_names(scratch: &Scratch, site: &Server) -> Wizard {
     scratch.write("hotels.dtd", DTD);
     let wizard =
         Wizard::start(scratch, &format!("{}/melbourne.html --schema hotels.dtd", site.address));

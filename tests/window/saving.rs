@@ -15,14 +15,14 @@ fn closing_asks_first_and_the_project_reopens_offline() {
     wizard.close().click("Save first").enter("Path", "guide");
     wizard.ends_well();
 
-    let requests = site.requests();
+    let requests = site.paths();
     let wizard = Wizard::start(&scratch, "guide");
     wizard.sees_outline("The Wattle House", "clicked").sees_outline("Hotel Bluestone", "inferred");
     wizard.sees("click the phone").click_page("(03) 5550 0177").counts("hotels/hotel/phone", 8);
     wizard.press("ctrl+s").sees("Saved").close();
     wizard.ends_well();
     assert!(scratch.read("guide/wrapper.wrap").contains("phone"));
-    assert_eq!(site.requests(), requests);
+    assert_eq!(site.paths(), requests);
 }
 
 #[test]
@@ -45,14 +45,14 @@ fn unsaved_work_and_the_settings_outlive_kill_9() {
     });
     wizard.kill();
 
-    let requests = site.requests();
+    let requests = site.paths();
     let wizard = Wizard::start(&scratch, "");
     wizard.sees("was left unsaved").click("Recover").counts("hotels/hotel/phone", 8);
     wizard.sees_outline("The Wattle House", "clicked").sees("<!ELEMENT hotels");
     assert!(wizard.title().starts_with('●'));
     wizard.close().click("Save first").enter("Path", "guide");
     wizard.ends_well();
-    assert_eq!((site.requests(), scratch.list(".home/recovery").len()), (requests, 0));
+    assert_eq!((site.paths(), scratch.list(".home/recovery").len()), (requests, 0));
 
     let wizard = Wizard::start(&scratch, "");
     wizard.click("Open guide").counts("hotels/hotel/phone", 8);

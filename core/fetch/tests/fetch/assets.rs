@@ -3,7 +3,7 @@ use std::fs;
 use wrapsmith_fetch::{Assets, Fetcher, Source};
 use wrapsmith_page::Page;
 
-use crate::{Site, reply};
+use crate::server::{Server, answer};
 
 fn gather(source: impl AsRef<std::ffi::OsStr>) -> Assets {
     let (fetcher, source) = (Fetcher::browsing(), Source::parse(source).unwrap());
@@ -27,18 +27,19 @@ fn a_page_opened_by_address_brings_its_stylesheets_and_pictures() {
          <img src='data:,' data-src=/mug><img srcset='s.png 1x, l.png 2x'><img src=gone.png><img src='file://{}'>",
         local.path().display()
     );
-    let site = Site::new(move |path| match path {
-        "/" => reply(&[], page.as_str()),
-        "/css/site" => reply(
+    let site = Server::new(move |visit| match visit.path.as_str() {
+        "/" => answer(200, &[], page.as_str()),
+        "/css/site" => answer(
+            200,
             &[],
             "@import 'more.css'; a { background: url(../dot.gif), url(gone.png), url(data:,) }",
         ),
         "/css/more.css" => {
-            reply(&[], "@import url(site); /* url(no.png) */ b { content: 'no.png' }")
+            answer(200, &[], "@import url(site); /* url(no.png) */ b { content: 'no.png' }")
         }
-        "/mug" => reply(&["Content-Type: image/jpeg"], "mug"),
-        "/dot.gif" | "/l.png" => reply(&[], path),
-        _ => reply(&[], "").with_status_code(404),
+        "/mug" => answer(200, &["Content-Type: image/jpeg"], "mug"),
+        "/dot.gif" | "/l.png" => answer(200, &[], &visit.path),
+        _ => answer(404, &[], ""),
     });
     let assets = gather(&site.address);
     let links: Vec<_> =
@@ -60,12 +61,12 @@ fn a_page_opened_by_address_brings_its_stylesheets_and_pictures() {
         assets.rewrite_css("background: url('dot.gif')", "/a/"),
         r#"background: url("/a/3.gif")"#
     );
-    assert_eq!(site.requests().iter().filter(|path| *path == "/dot.gif").count(), 1);
+    assert_eq!(site.paths().iter().filter(|path| *path == "/dot.gif").count(), 1);
 }
 
 #[test]
 fn a_saved_page_reaches_its_own_folder_and_nothing_else() {
-    let site = Site::new(|_| reply(&[], "remote"));
+    let site = Server::new(|_| answer(200, &[], "remote"));
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path().join("saved");
     fs::create_dir_all(folder.join("My shop_files")).unwrap();
@@ -92,7 +93,7 @@ fn a_saved_page_reaches_its_own_folder_and_nothing_else() {
         contents,
         ["a { background: url(\"about:invalid\") }", "logo.png", "My shop_files/photo"]
     );
-    assert_eq!(site.requests(), [""; 0]);
+    assert_eq!(site.paths(), [""; 0]);
 }
 
 #[test]

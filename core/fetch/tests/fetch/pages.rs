@@ -1,9 +1,6 @@
-use std::{io::Write, net::TcpListener};
-
-use flate2::{Compression, write::GzEncoder};
 use wrapsmith_fetch::{Document, FetchError, Fetcher, Source};
 
-use crate::{Reply, Site, reply};
+use crate::server::{Answer, Server, answer, dead_address, gzip};
 
 fn fetch(source: &str) -> Result<Document, FetchError> {
     Fetcher::browsing().fetch(&Source::parse(source)?)
@@ -13,22 +10,19 @@ fn failure(source: &str) -> String {
     fetch(source).unwrap_err().to_string()
 }
 
-fn redirect(to: &str) -> Reply {
-    reply(&[&format!("Location: {to}")], "").with_status_code(302)
+fn redirect(to: &str) -> Answer {
+    answer(302, &[&format!("Location: {to}")], "")
 }
 
 #[test]
 fn follows_redirects_decompresses_and_keeps_the_charset() {
-    let site = Site::new(|path| match path {
+    let site = Server::new(|visit| match visit.path.as_str() {
         "/old" => redirect("new/page"),
-        _ => {
-            let mut zipper = GzEncoder::new(Vec::new(), Compression::fast());
-            zipper.write_all(b"Caf\xE9").unwrap();
-            reply(
-                &["Content-Encoding: gzip", "Content-Type: text/html; Charset=\"latin1\""],
-                zipper.finish().unwrap(),
-            )
-        }
+        _ => answer(
+            200,
+            &["Content-Encoding: gzip", "Content-Type: text/html; Charset=\"latin1\""],
+            gzip(b"Caf\xE9"),
+        ),
     });
     let Document { bytes, origin, .. } = fetch(&format!("{}/old", site.address)).unwrap();
     assert_eq!(bytes, b"Caf\xE9");
@@ -38,12 +32,15 @@ fn follows_redirects_decompresses_and_keeps_the_charset() {
 
 #[test]
 fn credentials_stay_with_their_site() {
-    let other = Site::new(|_| reply(&[], "done"));
+    let other = Server::new(|_| answer(200, &[], "done"));
     let away = format!("{}/away", other.address);
-    let site = Site::new(move |path| redirect(if path == "/" { "/next" } else { &away }));
+    let site = Server::new(move |visit| redirect(if visit.path == "/" { "/next" } else { &away }));
     fetch(&site.address.replace("//", "//ann:pw@")).unwrap();
-    assert_eq!(site.requests(), ["/ Basic YW5uOnB3", "/next Basic YW5uOnB3"]);
-    assert_eq!(other.requests(), ["/away"]);
+    let have = |server: &Server, header| {
+        server.visits().iter().map(|it| it.head.contains(header)).collect::<Vec<_>>()
+    };
+    assert_eq!(have(&site, "authorization: basic yw5uonb3"), [true, true]);
+    assert_eq!(have(&other, "authorization"), [false]);
 }
 
 #[test]
@@ -57,10 +54,10 @@ fn failures_name_their_cause() {
     let scratch = tempfile::NamedTempFile::new().unwrap();
     let local = format!("file://{}", scratch.path().display());
     assert!(fetch(&local).is_ok());
-    let site = Site::new(move |path| match path {
+    let site = Server::new(move |visit| match visit.path.as_str() {
         "/loop" => redirect("/loop"),
         "/local" => redirect(&local),
-        _ => reply(&[], "").with_status_code(404),
+        _ => answer(404, &[], ""),
     });
     assert_eq!(failure(&site.address), "the server answered with HTTP status 404 Not Found");
     assert_eq!(
@@ -75,9 +72,7 @@ fn failures_name_their_cause() {
     assert_eq!(failure("http://"), "not a valid address: empty host");
     assert_eq!(failure("no-such-page.html"), "no such file or folder");
 
-    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     assert!(
-        failure(&format!("http://{closed}"))
-            .starts_with("cannot connect to the server: Connection refused")
+        failure(&dead_address()).starts_with("cannot connect to the server: Connection refused")
     );
 }
