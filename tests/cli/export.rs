@@ -40,3 +40,37 @@ fn the_sample_projects_run_as_they_are() {
         }
     }
 }
+
+#[test]
+fn an_exported_file_holds_the_wrappers_that_it_calls() {
+    let scratch = shop();
+    let town =
+        "<!ELEMENT town (name, item*, town*)> <!ELEMENT item (name)> <!ELEMENT name (#PCDATA)>";
+    let calls =
+        "name = //h1\n item = call '../shop' on //a[1]\n town = call \"../near.wrap\" on //a[2]";
+    scratch
+        .write("town/schema.dtd", town)
+        .write("town/wrapper.wrap", format!("town {{ {calls} }}"));
+    scratch.write("near.wrap", "near { town = call 'town' on //a }");
+    scratch.write("leeds.html", "<h1>Leeds</h1><a href=a.html></a><a href=near.html></a>");
+    scratch.write("near.html", "<a href=york.html></a>").write("york.html", "<h1>York</h1>");
+    scratch.write("a.html", shop_page("Mug Jug")).wrapsmith("check shop a.html --approve");
+    let expected = scratch.wrapsmith("run town leeds.html").done().stdout;
+    assert!(expected.contains("Jug") && expected.contains("York"), "{expected}");
+
+    scratch.wrapsmith("export town -o all.wrap").done();
+    ["town", "shop"].iter().for_each(|it| fs::remove_dir_all(scratch.path(it)).unwrap());
+    fs::remove_file(scratch.path("near.wrap")).unwrap();
+    assert_eq!(scratch.wrapsmith("run all.wrap leeds.html").done().stdout, expected);
+    assert!(scratch.read("all.wrap").contains("#> #| "), "the shop's profile goes along");
+    let again = scratch.wrapsmith("export all.wrap").done().stdout;
+    assert_eq!(again, scratch.read("all.wrap"));
+    scratch.wrapsmith("check all.wrap leeds.html --approve");
+    assert!(scratch.read("all.wrap").contains("\n#| "));
+    scratch.wrapsmith("export all.wrap -o again.wrap").done();
+    assert_eq!(scratch.wrapsmith("run again.wrap leeds.html").done().stdout, expected);
+
+    scratch.write("saved.wrap", "start 'a.html'\nshop { name = //b }");
+    scratch.write("caller.wrap", "r { name = call 'saved.wrap' }");
+    scratch.wrapsmith("export caller.wrap").ends_with(1, "starts on saved pages");
+}

@@ -69,9 +69,10 @@ impl Wrapper {
         let callee = match &from.program.errands()[errand].kind {
             ErrandKind::Follow(_) => return Ok(None),
             ErrandKind::Call { callee: Callee::Itself, .. } => caller,
-            ErrandKind::Call { callee: Callee::File(name), .. } => {
-                self.member_at(script_file(&beside(&from.script_file, name))?)?
-            }
+            ErrandKind::Call { callee: Callee::File(name), .. } => match name.strip_prefix('#') {
+                Some(number) => self.bundled_member(caller, &String::from(number))?,
+                None => self.member_at(script_file(&beside(&from.script_file, name))?)?,
+            },
         };
         let from = self.member(caller);
         let errand = &from.program.errands()[errand];

@@ -89,8 +89,10 @@ pub enum Error {
     NoPages(PathBuf),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
-    #[error("{0} calls other wrappers, so one file cannot hold it; copy the folders instead")]
-    CallsOthers(PathBuf),
+    #[error(
+        "the called wrapper {0} starts on saved pages, which one file cannot hold; copy the folders instead"
+    )]
+    CallsSaved(PathBuf),
 }
 
 impl Error {

@@ -1,3 +1,4 @@
+mod bundle;
 mod sharing;
 
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use wrapsmith_script::{Params, Program, SchemaSource, Script, Start, with_line_f
 use crate::{
     Draft, Error, Project,
     calls::Calls,
-    profile::{PROFILE_FILE, parse_profile, split_profile, with_profile},
+    profile::{PROFILE_FILE, parse_profile, split_profile},
     symptoms::Examiner,
     text::{Reader, parse_schema, read_bytes, read_text},
 };
@@ -39,8 +40,11 @@ impl Wrapper {
     }
 
     pub(crate) fn open_alone(path: &Path) -> Result<Self, Error> {
-        let script_file = script_file(path)?;
-        let (script, schema, stored) = read_wrapper(&mut read_bytes, &script_file)?;
+        Self::read_alone(&mut read_bytes, script_file(path)?)
+    }
+
+    fn read_alone(read: Reader, script_file: PathBuf) -> Result<Self, Error> {
+        let (script, schema, stored) = read_wrapper(read, &script_file)?;
         let profile = current_profile(stored, &script, &script_file);
         Self::unlinked(script, schema, profile, script_file)
     }
@@ -88,23 +92,8 @@ impl Wrapper {
         schema.into_iter().chain(profile_file(&self.script_file)).chain([self.script_file.clone()])
     }
 
-    /// Fails if [`Self::exported`] would still need other files.
-    pub fn check_exportable(&self) -> Result<(), Error> {
-        if self.called.is_empty() {
-            Ok(())
-        } else {
-            Err(Error::CallsOthers(self.script_file.clone()))
-        }
-    }
-
-    /// The text of one `.wrap` file that needs no other.
-    pub fn exported(&self) -> String {
-        with_profile(self.script.exported(&self.schema).source(), self.profile())
-    }
-
     pub fn export(&self, file: &Path) -> Result<(), Error> {
-        self.check_exportable()?;
-        Draft::of(file, self.exported().as_bytes())?.commit(file)
+        Draft::of(file, self.exported()?.as_bytes())?.commit(file)
     }
 
     /// Where a run starts when it is given no page.

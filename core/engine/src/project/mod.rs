@@ -42,7 +42,6 @@ use wrapsmith_script::{Program, Script};
 
 use crate::{
     Draft, Error,
-    profile::with_profile,
     wrapper::{SCRIPT_FILE, inline_schema, schema_file},
 };
 
@@ -203,9 +202,7 @@ impl Project {
 
     /// Writes one `.wrap` file that needs no other.
     pub fn export(&self, file: &Path) -> Result<(), Error> {
-        self.wrapper()?.check_exportable()?;
-        let text =
-            with_profile(self.script.exported(&self.schema).source(), self.profile().as_ref());
+        let text = self.wrapper()?.exported_with(self.profile().as_ref())?;
         Draft::of(file, text.as_bytes())?.commit(file)
     }
 }

@@ -87,7 +87,9 @@ fn an_exported_file_opens_as_a_project_whose_dtd_can_grow() {
         opened.schema().with_field(&path("shop/item"), "colour", Occurs::Optional).unwrap(),
     );
     opened.save(&folder).unwrap();
-    assert!(Wrapper::open(&folder).unwrap().exported().contains("(name, price?, colour?)"));
+    assert!(
+        Wrapper::open(&folder).unwrap().exported().unwrap().contains("(name, price?, colour?)")
+    );
 }
 
 #[test]
