@@ -1,7 +1,7 @@
 //! The ways to clean a field, each with what it makes of a value, and the question how the values are spelt.
 
 use egui::text::{LayoutJob, TextFormat, TextWrapping};
-use egui::{Button, FontId, Ui, vec2};
+use egui::{Button, FontId, RectAlign, Tooltip, Ui, vec2};
 use wrapsmith_engine::{Cleaned, Cleaning, Reading};
 use wrapsmith_schema::FieldPath;
 
@@ -54,7 +54,10 @@ pub fn show(ui: &mut Ui, field: &FieldPath, state: &State, out: &mut Commands) {
             .add_enabled(is_useful || offer.is_on, item)
             .accessible_name(format!("Clean: {}", name(offer.way)));
         ui.ctx().accesskit_node_builder(item.id, |node| node.set_value(said.trim()));
-        if item.on_hover_ui(|ui| examples(ui, offer)).clicked() {
+        let mut beside = Tooltip::for_enabled(&item);
+        beside.popup = beside.popup.align(RectAlign::RIGHT_START).gap(10.0);
+        beside.show(|ui| examples(ui, offer));
+        if item.clicked() {
             out.push(Clean::Choose(offer.way).into());
         }
     }

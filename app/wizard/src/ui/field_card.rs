@@ -21,7 +21,7 @@ pub fn confidence_colour(confidence: Confidence) -> Color32 {
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     if let Some(row) = state.chosen.as_ref().and_then(|path| state.fields.row(path)) {
         widgets::card(ui, theme::paper(), |ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.spacing_mut().item_spacing.y = 5.0;
             ui.spacing_mut().interact_size.y = 24.0;
             field(ui, row, state, out);
         });

@@ -106,7 +106,7 @@ fn heading(ui: &mut Ui, state: &State, out: &mut Commands) {
             ui.spacing_mut().item_spacing.x = 0.0;
             ui.spacing_mut().button_padding.x = 6.0;
             let is_shown = state.keeper.settings.shows_dtd;
-            let text = ui.add(Button::selectable(is_shown, widgets::muted("Text")));
+            let text = ui.add(Button::selectable(is_shown, widgets::muted("Source")));
             if text
                 .accessible_name("The DTD's text")
                 .on_hover_text("The DTD's text, beside the tree")

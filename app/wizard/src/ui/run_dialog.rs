@@ -89,7 +89,7 @@ impl RunDialog {
         if !std::mem::replace(&mut self.is_shown, true) {
             toolbar::select_all(ui, id, &file);
         }
-        let edit = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let edit = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             self.browser.button(ui, Wanted::NewFile, &mut file);
             text_box(ui, TextEdit::singleline(&mut file).id(id), "Output file")
         });
