@@ -11,7 +11,10 @@ use crate::script::tree::written;
 use crate::xpath::axis::Axis;
 use crate::xpath::functions;
 
-const SETTINGS: [&str; 4] = ["schema", "param", "start", "next"];
+const SETTINGS: [&str; 12] = [
+    "schema", "param", "start", "next", "login", "cookies", "submit", "render", "wait", "click",
+    "more", "scroll",
+];
 const STATEMENTS: [&str; 5] = ["follow", "key", "let", "where", "expect"];
 const JOINERS: [&str; 2] = ["else", "annotation"];
 

@@ -1,6 +1,7 @@
 //! The browser ends with the run, and has no network of its own.
 
 use std::{
+    io::{BufRead, BufReader},
     net::TcpListener,
     process::{Command, Stdio},
     thread,
@@ -50,6 +51,27 @@ fn nor_one_that_is_interrupted_or_killed_while_a_page_hangs() {
         assert!(kill.unwrap().success() && run.wait().unwrap().code().is_none());
         scratch.assert_no_browser();
     }
+}
+
+#[test]
+fn a_certificate_that_nobody_vouches_for_is_refused() {
+    let scratch = paragraphs("render");
+    let openssl = |arguments: &str| {
+        let mut command = Command::new("openssl");
+        command.current_dir(scratch.path("")).args(arguments.split(' ')).stderr(Stdio::null());
+        command
+    };
+    let made =
+        openssl("req -x509 -newkey ed25519 -nodes -subj /CN=127.0.0.1 -keyout key -out cert")
+            .status();
+    assert!(made.expect("openssl is installed").success());
+    let mut server = openssl("s_server -www -key key -cert cert -accept 127.0.0.1:0");
+    let mut server = server.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let place = lines.find_map(|line| line.strip_prefix("ACCEPT ").map(str::to_owned)).unwrap();
+    let run = scratch.wrapsmith(&format!("run w https://{place}/ --ignore-robots"));
+    server.kill().and_then(|()| server.wait()).unwrap();
+    run.ends_with(4, "cannot connect securely: invalid peer certificate");
 }
 
 #[test]

@@ -57,8 +57,8 @@ fn nothing_that_is_written_holds_the_password_the_cookie_or_a_members_page() {
         .replace("a[has-class('more')]", "//nav/a[2]")
         .replace("= h3", "= //nav/@data-key\nexpect name like 'Lion'");
     scratch.write("f/wrapper.wrap", faulty).write("f/schema.dtd", scratch.read("w/schema.dtd"));
-    let log = run("run f --format json").ends_with(3, "/logout?s=HIDDEN").stderr;
-    scratch.write("log", log + &run("trace f").stdout);
+    let failed = run("run f --format json").ends_with(3, "/logout?s=HIDDEN");
+    scratch.write("log", failed.stderr + &failed.stdout + &run("trace f").stdout);
     assert_keeps_secrets(&scratch.path(""));
 }
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use wrapsmith_fetch::{FetchError, Landing, Source, Target, without_secrets};
+use wrapsmith_fetch::{FetchError, Landing, Source, Target, Veil, without_secrets};
 use wrapsmith_learn::{Examination, Hint, Symptom};
 use wrapsmith_page::{Page, PageError};
-use wrapsmith_schema::Element;
+use wrapsmith_schema::{Content, Element};
 use wrapsmith_script::{ErrandKind, Next, Outcome, Params, Problem, Visit};
 
 use super::{Crawl, trends::Trends};
@@ -78,13 +78,28 @@ impl Reading {
         !needs_cookies && self.landing.is_on_the_web()
     }
 
-    /// Messages quote values, which may hold the password or the cookie of a login.
+    /// A page may repeat the password or the cookie of its login, which must reach no output or message.
     fn veiled(mut self) -> Self {
+        if !self.landing.ticket.is_behind_login() {
+            return self;
+        }
+        let veil = self.landing.ticket.veil();
+        cover_values(&mut self.outcome.root, &veil);
         let problems = self.outcome.problems.iter_mut().map(|problem| &mut problem.message);
         for text in problems.chain(self.symptoms.iter_mut().map(|symptom| &mut symptom.text)) {
-            *text = self.landing.ticket.veil().cover_text(text);
+            *text = veil.cover_text(text);
         }
         self
+    }
+}
+
+fn cover_values(element: &mut Element, veil: &Veil) {
+    element.attributes.iter_mut().for_each(|(_, value)| veil.cover_value(value));
+    for content in &mut element.content {
+        match content {
+            Content::Text(value) => veil.cover_value(value),
+            Content::Element(inner) => cover_values(inner, veil),
+        }
     }
 }
 

@@ -104,10 +104,15 @@ impl Project {
     }
 
     /// Adds the sample, and returns its index. The script gains the login, and the way to the page unless it has one.
-    pub fn add_browsed(&mut self, Browsed { sample, way, .. }: &Browsed) -> Result<usize, Error> {
-        let mut sample = sample.clone();
+    /// If it `starts_over`, the samples and the way so far go.
+    pub fn add_browsed(&mut self, browsed: &Browsed, starts_over: bool) -> Result<usize, Error> {
+        let (way, mut sample) = (&browsed.way, browsed.sample.clone());
+        if starts_over {
+            self.script = without_way(&self.script).map_err(Error::in_edit)?;
+            self.samples.clear();
+        }
         sample.followed.take_if(|id| !self.script.follows().contains(id));
-        let is_news = !way.recording.forms.is_empty() && !self.script.submits();
+        let is_news = starts_over || !way.recording.forms.is_empty() && !self.script.submits();
         let sets_start =
             sample.followed.is_none() && (is_news || self.script.start_template().is_none());
         let mut script = way.with_login(&self.script).map_err(Error::in_edit)?;
@@ -156,6 +161,14 @@ impl Project {
         let (drawn, is_list) = (counts(&sample.page), sample.followed.is_none());
         drawn != counts(plain) || has_more && is_list && drawn.0.values().any(|count| *count > 1)
     }
+}
+
+/// Without its steps, and the parameters that only those read.
+fn without_way(script: &Script) -> Result<Script, Diagnostic> {
+    let way = script.way_by(Steps::PLAIN);
+    let read = script.params().iter().filter(|param| way.contains(&format!("${}", param.name)));
+    Ok(read
+        .fold(script.without_steps(None)?, |it, param| it.without_param(&param.name).unwrap_or(it)))
 }
 
 fn drawn(script: &Script, page: Option<&FollowId>, steps: &[String]) -> Result<Script, Diagnostic> {

@@ -75,7 +75,8 @@ impl FilledForm {
             form.unwrap_or_default() + &self.button.as_ref().map(Button::path).unwrap_or_default();
         let fields =
             self.fields.iter().map(|it| format!("{} = {}", form_field(&it.name), value(it)));
-        let words = ["submit", &place, "with", &fields.collect::<Vec<_>>().join(", ")];
+        let with = if self.fields.is_empty() { "" } else { "with" };
+        let words = ["submit", &place, with, &fields.collect::<Vec<_>>().join(", ")];
         words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
     }
 }

@@ -39,7 +39,8 @@ const FLAGS: [&str; 24] = [
     "--headless",
     "--remote-debugging-pipe",
     // No name or address resolves, so only what the relay answers gets through.
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    // The first rule also stops the probe for IPv6; older versions know only the second.
+    "--host-resolver-rules=MAP * ^NOTFOUND, MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",

@@ -15,12 +15,18 @@ const HIDDEN: &[u8] = b"HIDDEN";
 #[derive(Clone, Default)]
 pub struct Veil {
     spellings: Vec<String>,
+    /// The passwords that no data would hold by chance, as it might a word or a number.
+    unmistakable: Vec<String>,
 }
 
 impl Veil {
     pub fn add_secret(&mut self, secret: &Secret) {
         if secret.is_credential() && secret.expose().len() >= SHORTEST_PASSWORD {
             self.add(secret.expose());
+            let has = |is: fn(char) -> bool| secret.expose().contains(is);
+            if has(char::is_alphabetic) && has(|c| !c.is_alphabetic() && c != ' ') {
+                self.unmistakable.push(secret.expose().into());
+            }
         }
     }
 
@@ -75,6 +81,16 @@ impl Veil {
         bytes
     }
 
+    /// For a value of the output, which must stay true: only in a link is everything covered.
+    pub fn cover_value(&self, value: &mut String) {
+        if value.starts_with("http://") || value.starts_with("https://") {
+            *value = self.cover_text(value);
+        } else if self.unmistakable.iter().any(|it| value.contains(it)) {
+            *value =
+                Self { spellings: self.unmistakable.clone(), ..Self::default() }.cover_text(value);
+        }
+    }
+
     pub fn cover_address(&self, address: &Url) -> Url {
         let mut covered = address.clone();
         if self.finds(address.as_str().as_bytes()) {
@@ -117,5 +133,18 @@ mod tests {
         assert_eq!(veil.cover_text(text), r#"HIDDEN ?p=HIDDEN "HIDDEN" ;id=HIDDEN HIDDEN"#);
         let data = "Ashford gardens, Stratford-upon-Avon";
         assert_eq!(veil.cover_text(data), data);
+
+        let mut values = [
+            "A garden",
+            "Order 9f8e7d6c5b4a3921",
+            "Key: tea & \"7\"",
+            "https://a.example/9f8e7d6c5b4a3921",
+        ]
+        .map(String::from);
+        values.iter_mut().for_each(|value| veil.cover_value(value));
+        assert_eq!(
+            values,
+            ["A garden", "Order 9f8e7d6c5b4a3921", "Key: HIDDEN", "https://a.example/HIDDEN"]
+        );
     }
 }
