@@ -32,7 +32,7 @@ fn the_sample_projects_run_as_they_are() {
     let scratch = shop();
     for entry in fs::read_dir(checkout().join("sample-projects")).unwrap() {
         let project = entry.unwrap().path();
-        if project.is_dir() {
+        if project.join("wrapper.wrap").exists() {
             let output = scratch.command("run").arg(&project).output().unwrap();
             let xml = wrapsmith_tests::Finished::from(output).done().stdout;
             fs::copy(project.join("schema.dtd"), scratch.path("sample.dtd")).unwrap();

@@ -17,6 +17,7 @@ mod samples;
 mod serve;
 mod tables;
 mod trace;
+mod watch;
 #[cfg(unix)]
 mod wizard;
 mod xquery;

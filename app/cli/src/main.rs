@@ -16,6 +16,7 @@ mod terminal;
 mod trace;
 mod tree;
 mod values;
+mod watch;
 mod wizard;
 
 use std::process::ExitCode;
@@ -66,6 +67,12 @@ enum Command {
     Tree(tree::Tree),
     /// Answer HTTP requests with the fresh output of wrappers
     Serve(Box<serve::Serve>),
+    /// Visit sites on a schedule, keep their history, and tell subscribers what changed
+    #[command(after_help = watch::EXIT_STATUSES)]
+    Watch(Box<watch::Watching>),
+    /// Ask what watched sites held, and when it changed
+    #[command(subcommand)]
+    History(watch::Asking),
     /// Open the wizard, to click a wrapper together
     Wizard(wizard::Wizard),
 }
@@ -90,6 +97,8 @@ fn main() -> ExitCode {
         Command::Export(export) => export.execute(),
         Command::Tree(tree) => tree.execute(),
         Command::Serve(serve) => serve.execute(),
+        Command::Watch(watching) => watching.execute(),
+        Command::History(asking) => asking.execute(),
         Command::Wizard(wizard) => wizard.execute(),
     };
     let status = result.unwrap_or_else(|failure| {

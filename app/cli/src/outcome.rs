@@ -18,6 +18,8 @@ pub enum Failure {
     Usage(String),
     #[error(transparent)]
     Engine(#[from] wrapsmith_engine::Error),
+    #[error(transparent)]
+    Watch(#[from] wrapsmith_watch::Error),
     #[error(
         "the wizard is not installed: there is no wrapsmith-wizard beside this program or on the PATH; \
          install it with `cargo install --path app/wizard` in Wrapsmith's source"

@@ -9,6 +9,7 @@ mod approval;
 mod batch;
 mod calls;
 mod colours;
+mod contents;
 mod crawl;
 mod debugging;
 mod diff;
@@ -38,7 +39,7 @@ pub use project::{
     Lesson, OldRules, Preview, Project, Proposal, Reading, Recording, Repair, Sample, Sight,
     SitePreview, Way,
 };
-pub use text::read_schema;
+pub use text::{read_schema, read_text_file};
 pub use trial::{Trial, TrialResult};
 pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, SNAPSHOT_SCRIPT, Secret, Source};

@@ -53,6 +53,11 @@ pub(crate) fn parse_schema(text: &str, path: &Path) -> Result<Schema, Error> {
     Schema::parse(text).map_err(|cause| Error::Schema { path: path.into(), cause })
 }
 
+/// A file that users write, such as a script.
+pub fn read_text_file(path: &Path) -> Result<String, Error> {
+    read_text(&mut read_bytes, path)
+}
+
 pub fn read_schema(path: &Path) -> Result<Schema, Error> {
-    parse_schema(&read_text(&mut read_bytes, path)?, path)
+    parse_schema(&read_text_file(path)?, path)
 }

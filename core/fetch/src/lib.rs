@@ -31,3 +31,4 @@ pub use progress::Progress;
 pub use session::{Secret, Session, Standing, Ticket, Veil, cookies::are_kin};
 pub use source::{Source, without_secrets};
 pub use target::{Landing, Target};
+pub use web::transport::prepare_tls;

@@ -29,7 +29,7 @@ mod vocabulary;
 
 pub use blocks::learn;
 pub use check::{Examination, Hint, Symptom, SymptomKind, Trend};
-pub use compare::{Change, ChangeKind, Comparison, compare};
+pub use compare::{Change, ChangeKind, Comparison, compare, order::out_of_order};
 pub use examples::{LocateError, locate};
 pub use fields::alternatives;
 pub use mark::{Mark, MarkKind, MarkedPage, Spot};

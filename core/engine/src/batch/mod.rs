@@ -126,6 +126,7 @@ impl Batch<'_> {
             own_params,
             base,
             max_pages,
+            linked: self.pages.linked.as_ref(),
             max_links: None,
             journal,
             joins_lists,

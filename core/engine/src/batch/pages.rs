@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use wrapsmith_fetch::Source;
+use wrapsmith_fetch::{Fetcher, Source, Target};
 use wrapsmith_script::Params;
 
 use crate::Error;
@@ -24,6 +24,8 @@ pub struct Pages {
     pub(crate) is_several: bool,
     /// In a run for each row of a table, all the parameters of each source. Otherwise empty.
     pub(crate) own_params: Vec<Arc<Params>>,
+    /// Set if the one page was not named by the user, but stood in a link.
+    pub(crate) linked: Option<Target>,
 }
 
 impl Pages {
@@ -44,6 +46,15 @@ impl Pages {
             }
         }
         Ok(pages)
+    }
+
+    /// The page that a link from `start` leads to, within the bounds of a `follow`. This reads `start` to find them.
+    pub fn behind(start: &Source, link: &str, fetcher: &Fetcher) -> Result<Self, Error> {
+        let from = Target::named(start.clone(), None);
+        let landing = fetcher.get(&from).map_err(Error::fetching(start))?.landing;
+        let refused = |cause| Error::Fetch { page: link.into(), cause };
+        let target = from.follow(&landing, link).map_err(refused)?;
+        Ok(Self { sources: vec![target.source().clone()], linked: Some(target), ..Self::default() })
     }
 
     pub(crate) fn append(&mut self, mut pages: Self, params: Params) {

@@ -57,6 +57,8 @@ pub(crate) struct Crawl<'a> {
     pub own_params: &'a [Arc<Params>],
     /// The address of pages that come from a file or from standard input.
     pub base: Option<&'a Url>,
+    /// The one start, if a link led to it.
+    pub linked: Option<&'a Target>,
     /// Of each list.
     pub max_pages: Option<NonZeroUsize>,
     pub max_links: Option<LinkLimits>,
@@ -127,7 +129,8 @@ impl Crawl<'_> {
             |delivery| fatal.get().map_or_else(|| take(delivery), |it| Err(it.clone().into()));
         let order = |index: usize, source: &Source| {
             let own = self.own_params.get(index).map(|own| self.wrapper.with_defaults(own).into());
-            let target = Target::named(source.clone(), self.base);
+            let named = || Target::named(source.clone(), self.base);
+            let target = self.linked.cloned().unwrap_or_else(named);
             Order {
                 target,
                 wrapper: 0,

@@ -124,6 +124,7 @@ impl Project {
             fetcher,
             params,
             own_params: &[],
+            linked: None,
             base: None,
             max_pages,
             max_links,

@@ -5,7 +5,7 @@ mod cache;
 mod gate;
 mod retry;
 mod robots;
-mod transport;
+pub(crate) mod transport;
 
 use std::{
     collections::HashMap,

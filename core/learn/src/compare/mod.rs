@@ -4,7 +4,7 @@
 //! changed or moved.
 
 mod matching;
-mod order;
+pub(crate) mod order;
 #[cfg(test)]
 mod tests;
 

@@ -1,5 +1,5 @@
 /// The indexes outside a longest rising subsequence: the fewest items that must have moved.
-pub(super) fn out_of_order<T: Ord>(items: &[T]) -> impl Iterator<Item = usize> {
+pub fn out_of_order<T: Ord>(items: &[T]) -> impl Iterator<Item = usize> {
     // For each length, the item that ends the lowest subsequence of that length.
     let mut ends: Vec<usize> = Vec::new();
     let mut before = Vec::with_capacity(items.len());

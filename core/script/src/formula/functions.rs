@@ -12,6 +12,7 @@ use crate::xpath::tree::Type;
 
 pub(crate) static FUNCTIONS: &[Function] = &[
     Function::new("amount", &[Text], Type::Number, |call| Value::Number(amount_in(&call.text(0)))),
+    Function::new("fall", &[Text, Text], Type::Number, fall),
     Function::new("time", &[Text], Type::Number, time),
     Function::new("has-words", &[Anything, Text], Type::Boolean, has_words),
 ];
@@ -39,8 +40,18 @@ impl Reading {
     }
 }
 
+/// What XPath reads as a number is one, so the `1.299` that `=> number` wrote is in no doubt.
 fn amount_in(text: &str) -> f64 {
-    plain_number(text).and_then(|plain| plain.parse().ok()).unwrap_or(f64::NAN)
+    match Value::Text(text.into()).to_number() {
+        plain if !plain.is_nan() => plain,
+        _ => plain_number(text).and_then(|plain| plain.parse().ok()).unwrap_or(f64::NAN),
+    }
+}
+
+/// By what share of itself an amount fell. Rounded, so that a cut of exactly a tenth is not just under one.
+fn fall<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {
+    let [old, new] = [0, 1].map(|at| amount_in(&call.text(at)));
+    Value::Number(((old - new) / old.abs() * 1e9).round() / 1e9)
 }
 
 /// A date or a time as ISO 8601 writes it. `zone` counts where it has no offset.

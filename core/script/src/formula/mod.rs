@@ -19,7 +19,7 @@ use crate::xpath::{Bound, Local, Session, Value};
 /// `$old`: a record as it was.
 pub(crate) const OLD: Local = Local { slot: 0, kind: Type::Nodes, reads_page: true };
 
-/// An expression, with `amount()`, `time()` and `has-words()` beside the script's functions. Its spans are those of
+/// An expression, with `amount()`, `fall()`, `time()` and `has-words()` beside the script's functions. Its spans are those of
 /// the file that it stands in.
 #[derive(Clone, Debug)]
 pub struct Formula {

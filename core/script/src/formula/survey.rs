@@ -3,6 +3,7 @@
 use super::{Formula, Reading, words_in};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::xpath::Value;
+use crate::xpath::axis::Axis;
 use crate::xpath::tree::{Comparison, Expr, ExprKind, NodeTest, PathStart, Step, Type};
 
 /// What some part of a condition must give for the whole to hold. Thousands of conditions can be looked up by it.
@@ -16,8 +17,8 @@ pub enum Guard {
 }
 
 impl Formula {
-    /// Each name that a step tests for.
-    pub fn names(&self) -> Vec<(&str, Span)> {
+    /// Each name that a step tests for, an attribute's with its `@`.
+    pub fn names(&self) -> Vec<(String, Span)> {
         let mut names = Vec::new();
         walk(&self.expr, &mut |expr| {
             if let ExprKind::Path(path) = &expr.kind {
@@ -28,7 +29,7 @@ impl Formula {
     }
 
     /// The names whose values it makes numbers of.
-    pub fn numbers(&self) -> Vec<(&str, Reading)> {
+    pub fn numbers(&self) -> Vec<(String, Reading)> {
         let operands = number_operands(&self.expr).into_iter();
         let named = operands.filter_map(|(expr, reading)| match &expr.kind {
             ExprKind::Path(path) => Some((name(path.steps.last()?)?, reading)),
@@ -63,8 +64,9 @@ impl Formula {
     }
 }
 
-fn name(step: &Step) -> Option<&str> {
-    if let NodeTest::Name(name) = &step.test { Some(name.as_str()) } else { None }
+fn name(step: &Step) -> Option<String> {
+    let NodeTest::Name(name) = &step.test else { return None };
+    Some(format!("{}{}", if step.axis == Axis::Attribute { "@" } else { "" }, name.as_str()))
 }
 
 fn conjuncts(expr: &Expr) -> Vec<&Expr> {
@@ -114,7 +116,7 @@ fn number_operands(expr: &Expr) -> Vec<(&Expr, Reading)> {
             },
             ExprKind::Call(function, _) => match function.name {
                 "sum" | "number" | "round" | "floor" | "ceiling" => Reading::Plain,
-                "amount" => Reading::Amount,
+                "amount" | "fall" => Reading::Amount,
                 "time" => Reading::Time,
                 _ => return,
             },

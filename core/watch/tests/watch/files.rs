@@ -1,0 +1,78 @@
+//! Watch files and stores as users really have them.
+
+use wrapsmith_engine::Fetcher;
+use wrapsmith_watch::{Error, Pace, Round, Watch};
+
+use crate::Shop;
+
+#[test]
+fn each_fault_is_named_with_its_line() {
+    let faults = [
+        ("subscribe s to shpo", "did you mean `shop`?"),
+        ("subscribe s to shop { where prise < 3 }", "did you mean `price`?"),
+        ("subscribe s to shop { where @price < 3 }", "no field `@price`"),
+        ("subscribe s to shop { on changed nmae }", "did you mean `name`?"),
+        ("subscribe s to shop { where $olde/price }", "needs nodes"),
+        ("subscribe s to shop { where price > '2027-01-01' }", "this is no number"),
+        ("subscribe s to shop { select item[name = $who] }", "no variable `who`"),
+        ("subscribe s to shop { select shop/item }", "no field `shop`"),
+        ("subscribe s to shop { mail 'me' }", "not an e-mail address"),
+        ("subscribe s to shop { webhook 'ftp://a.example' }", "starts with http"),
+        ("subscribe s to shop { webhook 'https://a.example/?token=1' }", "holds a secret"),
+        ("subscribe s to shop { cron '0 8 * *' }", "not a cron line"),
+        ("subscribe s to shop { cron '0 8 30 2 *' }", "never comes"),
+        ("subscribe s to shop { every 0 days }", "less than a second"),
+        ("subscribe s to shop { on new", "never closed"),
+        ("source shop = 'shop.wrap'", "given twice"),
+        ("source b = 'none.wrap'", "no such file"),
+        ("source b = 'shop.wrap' { with city = 'York' }", "no parameter `city`"),
+        ("source b = 'shop.wrap' { every 2 monts }", "a unit of time"),
+        ("source b = 'shop.wrap' { adaptive from 1 day to 1 hour }", "shorter time comes first"),
+        ("format 2", "has format 2"),
+    ];
+    for (line, message) in faults {
+        let shop = Shop::new("name price", &format!("\n{line}"));
+        let fault = Watch::open(&shop.scratch.path("shop.watch")).err().expect(line).to_string();
+        assert!(fault.contains(message) && fault.contains("shop.watch:3:"), "{line}: {fault}");
+    }
+}
+
+#[test]
+fn any_line_ending_and_a_byte_order_mark_are_read() {
+    let text = "source shop = 'shop.wrap'\n\nsubscribe thé to shop {\n  on new # only\n}\n";
+    let utf16 = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let others = [text.replace('\n', "\r\n"), text.replace('\n', "\r"), format!("\u{FEFF}{text}")];
+    for bytes in others.map(String::into_bytes).into_iter().chain([utf16]) {
+        let shop = Shop::new("name", "");
+        shop.scratch.write("shop.watch", bytes);
+        shop.visit("Mug");
+        assert_eq!(shop.told("Jug"), "thé: new Jug");
+    }
+}
+
+fn run(shop: &Shop, report: impl FnMut(wrapsmith_watch::Report)) -> Result<jiff::Timestamp, Error> {
+    let (watch, fetcher) = (shop.watch(), Fetcher::default());
+    Round { watch: &watch, fetcher: &fetcher, now: shop.now.get(), pace: Pace::Once }.run(report)
+}
+
+#[test]
+fn a_file_that_is_no_store_is_left_alone() {
+    let shop = Shop::new("name", "");
+    let (path, notes) = (shop.scratch.path("shop.sqlite"), "My notes. ".repeat(100));
+    rusqlite::Connection::open(&path).unwrap().execute("CREATE TABLE mine (a)", []).unwrap();
+    for bytes in [std::fs::read(&path).unwrap(), notes.into()] {
+        shop.scratch.write("shop.sqlite", &bytes);
+        assert!(matches!(run(&shop, |_| {}), Err(Error::NotAStore(_))));
+        assert_eq!(std::fs::read(&path).unwrap(), bytes);
+    }
+}
+
+#[test]
+fn a_round_shuts_out_another_but_no_reader() {
+    let (shop, mut seen) = (Shop::new("name", ""), Vec::new());
+    let during = |_: wrapsmith_watch::Report| {
+        seen.push((matches!(run(&shop, |_| {}), Err(Error::Busy(_))), shop.ids()));
+    };
+    run(shop.show("Mug"), during).unwrap();
+    assert_eq!(seen, [(true, vec![1])]);
+}
