@@ -5,13 +5,13 @@ use std::{
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     sync::{
-        Arc, Mutex,
+        Arc,
         atomic::{AtomicU16, Ordering},
     },
 };
 
 use serde_json::Value;
-use wrapsmith_tests::{Finished, checkout};
+use wrapsmith_tests::{Finished, Server, answer, checkout};
 
 /// Debian's, which has python3-aiosmtpd and python3-feedparser.
 fn python(job: &str, file: &Path) -> Command {
@@ -64,37 +64,36 @@ pub struct Post {
 
 pub struct Webhook {
     pub address: String,
-    posts: Arc<Mutex<Vec<Post>>>,
+    server: Server,
     status: Arc<AtomicU16>,
 }
 
 impl Webhook {
     pub fn start() -> Self {
-        let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
-        let address = format!("http://{}/hook", server.server_addr());
-        let hook = Self { address, posts: Arc::default(), status: Arc::new(200.into()) };
-        let (posts, status) = (hook.posts.clone(), hook.status.clone());
-        std::thread::spawn(move || {
-            for mut request in server.incoming_requests() {
-                // A sender that is killed may leave half a request.
-                let Ok(notice) = serde_json::from_reader(request.as_reader()) else { continue };
-                let header = |name| {
-                    let found = request.headers().iter().find(|it| it.field.equiv(name));
-                    found.map(|it| it.value.to_string()).unwrap_or_default()
-                };
-                let (key, authorization) = (header("Idempotency-Key"), header("Authorization"));
-                posts.lock().unwrap().push(Post { key, authorization, notice });
-                let _ = request.respond(tiny_http::Response::empty(status.load(Ordering::SeqCst)));
-            }
-        });
-        hook
+        let status = Arc::new(AtomicU16::new(200));
+        let shared = status.clone();
+        let server = Server::new(move |_| answer(shared.load(Ordering::SeqCst), &[], ""));
+        Self { address: format!("{}/hook", server.address), server, status }
     }
 
     pub fn answer_with(&self, status: u16) {
         self.status.store(status, Ordering::SeqCst);
     }
 
+    /// A sender that is killed may leave half a request, which does not count.
     pub fn posts(&self) -> Vec<Post> {
-        self.posts.lock().unwrap().clone()
+        let posts = self.server.visits().into_iter().filter_map(|visit| {
+            let header = |name| {
+                visit
+                    .head
+                    .lines()
+                    .find_map(|line| line.strip_prefix(name))
+                    .unwrap_or_default()
+                    .into()
+            };
+            let (key, authorization) = (header("idempotency-key: "), header("authorization: "));
+            Some(Post { key, authorization, notice: serde_json::from_slice(&visit.body).ok()? })
+        });
+        posts.collect()
     }
 }

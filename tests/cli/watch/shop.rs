@@ -164,7 +164,7 @@ fn each_channel_gets_exactly_the_right_notices() {
     for ((post, mail), entry) in posts.iter().zip(&mails).zip(&entries) {
         assert_eq!(
             (&post.notice["id"], post.authorization.as_str()),
-            (&json!(post.key), "Bearer open-sesame")
+            (&json!(post.key), "bearer open-sesame")
         );
         assert_eq!(mail["id"], format!("<{}@wrapsmith.invalid>", post.key));
         assert_eq!(entry["id"], format!("urn:wrapsmith:{}", post.key));
