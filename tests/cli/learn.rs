@@ -109,7 +109,7 @@ fn learning_again_replaces_the_examples_and_keeps_hand_edits() {
     scratch.wrapsmith(LEARN).done();
     let script = scratch.read("shop/wrapper.wrap");
     let price = script.lines().find(|line| line.trim_start().starts_with("price")).unwrap();
-    let edited = format!("# Mine.\n{}", script.replace(price, &format!("{price} => number")));
+    let edited = format!("# Mine.\n{}", script.replace(price, &format!("{price} => upper")));
     scratch
         .write("shop/wrapper.wrap", &edited)
         .write("shop/notes.txt", "mine")

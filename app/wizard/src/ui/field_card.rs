@@ -57,6 +57,9 @@ fn field(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
                 .small()
                 .color(confidence_colour(confidence)),
         ),
+        None if state.misfit().is_some() => {
+            ui.label(widgets::muted("Made for other pages").small())
+        }
         None => ui.label(widgets::muted("As written in the script").small()),
     };
     for unmet in state.unmet(path).iter().take(2) {

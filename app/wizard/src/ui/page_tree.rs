@@ -184,7 +184,8 @@ fn contents(ui: &mut Ui, entry: Entry<'_>, out: &mut Commands) {
         ui.label(RichText::new(count.to_string()).size(12.0).color(colour));
     }
     if let Some(passes) = entry.passes {
-        let (sign, colour) = if passes { ("✓", theme::good()) } else { ("✗", theme::error()) };
+        let (sign, colour) =
+            if passes { ("✓", theme::good()) } else { ("fails", theme::error()) };
         ui.add_space(4.0);
         ui.label(RichText::new(sign).size(12.0).color(colour));
     }

@@ -13,8 +13,14 @@ use crate::run::Form;
 use crate::state::tests::{DTD, PAGE, Session, field};
 use crate::state::{Command, Running, State};
 
-const PRICES: &str =
-    "<table><tr><th>Sofa<td>1.299 €[1]<tr><th>Desk<td>849 €<tr><th>Bed<td>sold out</table>";
+/// The rules are written out, so that no snapshot depends on what the learner prefers.
+fn written(page: &str) -> Session {
+    let mut session = Session::new(Some(DTD));
+    session.open("page.html", page);
+    let rules = "title = h3\n url = .//a/@href\n price = .//i\n tag = .//li";
+    session.run(Command::EditScript(format!("shop {{ item in //div {{ {rules} }} }}")));
+    session
+}
 
 /// The tree, with its keys and the dialogs that it leads to.
 fn tree(session: Session) -> Rig {
@@ -49,7 +55,7 @@ impl Rig {
 
 #[test]
 fn the_tree_renames_by_its_menu_and_moves_by_keys() {
-    let mut rig = tree(Session::taught());
+    let mut rig = tree(written(PAGE));
     rig.click("shop/item/price").click("Field settings").snapshot("field_menu").click("Rename");
     rig.type_text("lost").press(Modifiers::NONE, Key::Escape);
     rig.press(Modifiers::NONE, Key::F2).type_text("cost").press(Modifiers::NONE, Key::Enter);
@@ -59,7 +65,7 @@ fn the_tree_renames_by_its_menu_and_moves_by_keys() {
 
 #[test]
 fn a_field_is_dragged_to_another_place() {
-    let mut rig = tree(Session::taught());
+    let mut rig = tree(written(PAGE));
     let [from, to] =
         ["shop/item/tag", "shop/item/title"].map(|it| rig.harness.get_by_label(it).rect());
     let above = to.center_top() + egui::vec2(0.0, 3.0);
@@ -76,8 +82,11 @@ fn a_field_is_dragged_to_another_place() {
 
 #[test]
 fn the_clean_menu_shows_before_and_after_and_asks_what_is_meant() {
-    let mut rig = tree(Session::named(PRICES, &[("Sofa", "name"), ("1.299 €[1]", "price")]));
-    rig.click("Clean the values").snapshot("clean_menu").click("Clean: Drop footnote marks");
+    let mut rig = tree(written(&PAGE.replace("24", "1.299[1]").replace("31", "sold out")));
+    rig.click("shop/item/price")
+        .click("Clean the values")
+        .snapshot("clean_menu")
+        .click("Clean: Drop footnote marks");
     rig.click("Clean the values").click("Clean: Number").snapshot("spelling");
     rig.click("A comma marks the decimals");
     assert!(rig.state().script_text().contains("=> no-footnotes => number(',')"));
@@ -86,9 +95,8 @@ fn the_clean_menu_shows_before_and_after_and_asks_what_is_meant() {
 #[test]
 fn the_text_of_the_dtd_counts_once_it_is_valid_and_applied() {
     let mut text = DtdText::default();
-    let mut rig = Rig::new(Session::taught(), [320.0, 400.0], move |ui, state, out| {
-        text.show(ui, state, out)
-    });
+    let mut rig =
+        Rig::new(written(PAGE), [320.0, 400.0], move |ui, state, out| text.show(ui, state, out));
     rig.click("DTD text").type_text("<!ELEMENT shop (item*)>").snapshot("dtd_text");
     rig.type_text(&DTD.replace("tag", "label"));
     assert!(rig.state().rule(&field("tag")).is_some());
@@ -98,7 +106,7 @@ fn the_text_of_the_dtd_counts_once_it_is_valid_and_applied() {
 
 #[test]
 fn samples_show_whether_they_pass() {
-    let mut session = Session::taught();
+    let mut session = written(PAGE);
     session.open("closed.html", "<h1>Closed</h1>");
     session.open("york.html", &PAGE.replace("Kettle", "Jug"));
     let mut rig = Rig::new(session, [256.0, 240.0], page_tree::show);
@@ -108,7 +116,7 @@ fn samples_show_whether_they_pass() {
 
 #[test]
 fn the_run_dialog_names_the_same_command() {
-    let mut session = Session::taught();
+    let mut session = written(PAGE);
     session.state.stand_in_folder("/work/tea shop");
     session.run(Running::Ask.into());
     let form = session.state.runner.form.clone().unwrap();

@@ -80,7 +80,7 @@ fn one_item_of_a_list_offers_all_of_them() {
 
 #[test]
 fn an_ambiguous_number_is_asked_about_once() {
-    let page = "<table><tr><th>Sofa<td>1.299 €<tr><th>Desk<td>849 €<tr><th>Bed<td>2.450 €</table>";
+    let page = "<table><tr><td>Sofa<td>1.299 €<tr><td>Desk<td>849 €<tr><td>Bed<td>2.450 €</table>";
     let mut session = Session::named(page, &[("Sofa", "name"), ("1.299 €", "price")]);
     let price = session.state.fields.record.child("price");
     session.run(Clean::Survey(price.clone()).into());

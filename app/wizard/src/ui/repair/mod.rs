@@ -80,7 +80,7 @@ fn tabs(ui: &mut Ui, repairing: &Repairing, out: &mut Commands) {
 
 fn sheet(ui: &mut Ui, state: &State, sheet: Sheet, review: &Review, out: &mut Commands) {
     match sheet {
-        Sheet::Records => records::show(ui, &state.fields, &review.diff),
+        Sheet::Records => records::show(ui, state, &review.diff),
         Sheet::Rules => rules::show(ui, &review.diff.rules),
         step => steps::show(ui, &state.fields, step, review.repair.steps(), out),
     }

@@ -3,33 +3,39 @@
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use egui_extras::{Column, TableBuilder};
 use wrapsmith_engine::{Diff, Records};
+use wrapsmith_schema::FieldPath;
 
 use super::super::widgets;
-use crate::fields::Fields;
+use crate::state::State;
 use crate::{theme, words};
 
 const ROW_HEIGHT: f32 = 22.0;
 const MOST_VALUES: usize = 3;
 const NARROWEST_COLUMN: f32 = 72.0;
 
-pub fn show(ui: &mut Ui, fields: &Fields, diff: &Diff) {
+pub fn show(ui: &mut Ui, state: &State, diff: &Diff) {
     let is_single = diff.old.iter().chain([&diff.new]).all(|it| it.records.rows.len() <= 1);
     let show = if is_single { list } else { table };
     match &diff.old {
-        Some(old) => {
-            super::halves(ui, |ui, side| show(ui, fields, &[old, &diff.new][side].records))
-        }
-        None => show(ui, fields, &diff.new.records),
+        Some(old) => super::halves(ui, |ui, side| show(ui, state, &[old, &diff.new][side].records)),
+        None => show(ui, state, &diff.new.records),
     }
 }
 
+/// The columns, each with its index, but for those that a linked page fills.
+fn read_here<'r>(state: &State, records: &'r Records) -> Vec<(usize, &'r (String, FieldPath))> {
+    let columns = records.columns.iter().enumerate();
+    columns.filter(|(_, (_, field))| state.read_elsewhere(field).is_none()).collect()
+}
+
 /// A page's one record, with a line for each of a field's first values.
-fn list(ui: &mut Ui, fields: &Fields, Records { columns, rows }: &Records) {
+fn list(ui: &mut Ui, state: &State, records: &Records) {
+    let (columns, rows) = (read_here(state, records), &records.rows);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (column, (name, field)) in columns.iter().enumerate() {
+        for (column, (name, field)) in columns {
             let values = rows.first().map_or(&[][..], |row| &row[column]);
-            super::named_line(ui, name, fields.colour(field), |ui| {
+            super::named_line(ui, name, state.fields.colour(field), |ui| {
                 if values.is_empty() {
                     ui.label(cell(&[]));
                 }
@@ -45,7 +51,8 @@ fn list(ui: &mut Ui, fields: &Fields, Records { columns, rows }: &Records) {
     });
 }
 
-fn table(ui: &mut Ui, fields: &Fields, Records { columns, rows }: &Records) {
+fn table(ui: &mut Ui, state: &State, records: &Records) {
+    let (columns, rows) = (read_here(state, records), &records.rows);
     let share = ui.available_width() / columns.len().max(1) as f32;
     let width = (share - ui.spacing().item_spacing.x).max(NARROWEST_COLUMN);
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -57,14 +64,16 @@ fn table(ui: &mut Ui, fields: &Fields, Records { columns, rows }: &Records) {
             .cell_layout(Layout::left_to_right(Align::Center))
             .columns(Column::exact(width).clip(true), columns.len())
             .header(ROW_HEIGHT, |mut header| {
-                for (name, field) in columns {
-                    let name = widgets::bold(name).color(theme::legible(fields.colour(field)));
+                for (_, (name, field)) in &columns {
+                    let name =
+                        widgets::bold(name).color(theme::legible(state.fields.colour(field)));
                     header.col(|ui| _ = ui.add(Label::new(name).truncate()));
                 }
             })
             .body(|body| {
                 body.rows(ROW_HEIGHT, rows.len(), |mut row| {
-                    for values in &rows[row.index()] {
+                    for (column, _) in &columns {
+                        let values = &rows[row.index()][*column];
                         row.col(|ui| _ = ui.add(Label::new(cell(values)).truncate()));
                     }
                 })
