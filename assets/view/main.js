@@ -1,5 +1,5 @@
 // Starts the view and carries out the wizard's instructions. No script of the page ever runs here.
-/* global buildTree, edgesOf, hideNodes, nodeOf, Overlay, Pointer, Tether */
+/* global buildTree, edgesOf, hideNodes, idOf, Overlay, placeAt, Pointer, seriesOf, shownAround, Tether */
 
 /** @param {Tree} tree */
 async function start(tree) {
@@ -16,13 +16,13 @@ async function start(tree) {
   window.wrapsmith = (instruction) => {
     switch (instruction.do) {
       case "outline":
-        return overlay.show("marks", instruction.outlines);
+        return overlay.show("marks", instruction.series);
       case "spotlight":
-        for (const { place } of instruction.outlines.slice(0, 1)) {
-          reveal(place);
-          tether.level(place);
-        }
-        return overlay.show("spotlight", instruction.outlines);
+        return spotlight(instruction.series, overlay, tether);
+      case "point":
+        return overlay.show("hover", instruction.series);
+      case "steer":
+        return pointer.steer(instruction.at, instruction.click);
       case "aim":
         pointer.aim = instruction;
         return;
@@ -46,13 +46,29 @@ async function start(tree) {
   report({ is: "shown" });
 }
 
-/** Scrolls to a place unless some of it shows already. @param {Place} place */
-function reveal(place) {
-  const [edges] = edgesOf(place);
-  if (!edges || (edges[3] > 16 && edges[1] < innerHeight - 16 && edges[2] > 0 && edges[0] < innerWidth)) return;
-  const node = nodeOf.get("text" in place ? place.text[0].node : place.nodes[0]);
-  const element = node instanceof Element ? node : node?.parentElement;
-  element?.scrollIntoView({ block: edges[3] - edges[1] > innerHeight ? "start" : "center", inline: "nearest" });
+/** Scrolls to the first place unless one of them shows already. For a hidden node, that around it stands in.
+ * @param {Series[]} series @param {Overlay} overlay @param {Tether} tether */
+function spotlight(series, overlay, tether) {
+  overlay.show("spotlight", series);
+  if (series.length === 0) return;
+  let place = placeAt(series[0], 0);
+  const around = shownAround(place);
+  const id = around ? idOf.get(around) : undefined;
+  const isAlone = series.length === 1 && series[0].places.length === 4;
+  if (isAlone && edgesOf(place).length === 0 && id !== undefined) {
+    place = { nodes: [id, id] };
+    overlay.show("spotlight", [seriesOf(place, { ...series[0], caption: "hidden in here" })]);
+  }
+  /** @param {Box} box */
+  const shows = ({ edges: [left, top, right, bottom] }) => bottom > 16 && top < innerHeight - 16 && right > 0 && left < innerWidth;
+  if (around && !overlay.layers.spotlight.inSight().some(shows)) {
+    const isTall = around.getBoundingClientRect().height > innerHeight;
+    around.scrollIntoView({ block: isTall ? "start" : "center", inline: "nearest" });
+    // One line of a long text may still be far off.
+    const [edges] = isTall ? edgesOf(place) : [];
+    if (edges) scrollBy(0, edges[1] - Math.max(0, (innerHeight - edges[3] + edges[1]) / 2));
+  }
+  tether.level(place);
 }
 
 /** Reports what the window shows, once its pictures are in place and whenever that changes.
@@ -62,19 +78,33 @@ async function keepSurveying(overlay, report) {
   let texts = shownTexts();
   overlay.onDrawn = (hasMoved) => {
     if (hasMoved) texts = shownTexts();
-    const outlines = Object.values(overlay.layers).flatMap((layer) => layer.outlines);
-    report({ is: "surveyed", texts, outlines: outlines.flatMap(({ look, place }) => shown(look, place)) });
+    const boxes = Object.values(overlay.layers).flatMap((layer) => layer.inSight());
+    /** @type {[string, Edges][]} */
+    const outlines = boxes.map(({ series, edges }) => [series.look, edges]);
+    if (overlay.cross.shown) outlines.push(["cross", overlay.cross.shown.edges]);
+    report({ is: "surveyed", texts, outlines });
   };
   overlay.onDrawn(false);
 }
 
 /** A picture goes by its `alt`. @returns {[string, Edges][]} */
 function shownTexts() {
-  return [...nodeOf].flatMap(([node, shownAs]) => {
-    if (shownAs instanceof HTMLImageElement) return shown(shownAs.alt, { nodes: [node, node] });
-    if (!(shownAs instanceof Text) || !shownAs.data.trim()) return [];
-    return shown(shownAs.data.trim(), { text: [{ node, offset: 0 }, { node, offset: shownAs.length }] });
-  });
+  /** @param {Node} node */
+  const isFarOff = (node) => {
+    const rect = node instanceof Element ? node.getBoundingClientRect() : null;
+    return rect !== null && rect.height > 0 && (rect.bottom < -innerHeight || rect.top > 2 * innerHeight) && node !== document.body;
+  };
+  const walker = document.createTreeWalker(document.documentElement, NodeFilter.SHOW_ALL, (node) =>
+    isFarOff(node) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT,
+  );
+  const texts = [];
+  for (let next = walker.nextNode(); next; next = walker.nextNode()) {
+    const node = idOf.get(next) ?? -1;
+    if (next instanceof HTMLImageElement) texts.push(...shown(next.alt, { nodes: [node, node] }));
+    if (!(next instanceof Text) || !next.data.trim()) continue;
+    texts.push(...shown(next.data.trim(), { text: [{ node, offset: 0 }, { node, offset: next.length }] }));
+  }
+  return texts;
 }
 
 /** The boxes of a place that start within the window, each with a name.

@@ -21,13 +21,17 @@ interface Caret {
 
 type Place = { nodes: [number, number] } | { text: [Caret, Caret] };
 
-interface Outline {
-  place: Place;
+/** Outlines that look alike. */
+interface Series {
+  /** For each its first node, the offset there, its last node and the offset there. Whole nodes have -1. */
+  places: number[];
   look:
     | "record" | "inferred" | "clicked" | "rejected" | "label" | "spotlight" | "hover"
     | "block" | "tinted" | "moved" | "renamed";
   colour: string;
   caption?: string;
+  /** Whether the author may reject them. */
+  is_guess?: boolean;
 }
 
 /** How far a page is scrolled, how far it can be, and how far it would be to bring each anchor into sight. */
@@ -38,8 +42,8 @@ interface Position {
 }
 
 type Instruction =
-  | { do: "outline"; outlines: Outline[] }
-  | { do: "spotlight"; outlines: Outline[] }
+  | { do: "outline" | "spotlight" | "point"; series: Series[] }
+  | { do: "steer"; at: [number, number]; click: boolean }
   | { do: "aim"; colour: string; caption: string | null }
   | { do: "hide"; nodes: number[] }
   | { do: "shade"; on: boolean }
@@ -55,6 +59,8 @@ type ViewReport =
   | { is: "shown" | "left" }
   | { is: "hovered"; node: number }
   | { is: "picked"; node: number; caret: Caret | null; to: Caret | null; at: [number, number]; menu: boolean }
+  | { is: "beneath"; nodes: number[] }
+  | { is: "crossed"; place: Place; record: boolean }
   | ({ is: "scrolled" } & Position)
   | { is: "surveyed"; texts: [string, Edges][]; outlines: [string, Edges][] };
 

@@ -1,8 +1,9 @@
 // Turns the pointer's moves into hovers, clicks and drags, and keeps them from the page.
-/* global idOf */
+/* global idOf, seriesOf */
 /* exported Pointer */
 
 const DRAG_DISTANCE = 5;
+const MOST_COVERED = 4;
 
 class Pointer {
   /** The colour and name of the field that a click would fill.
@@ -31,7 +32,20 @@ class Pointer {
     document.documentElement.addEventListener("pointerleave", () => this.leave());
   }
 
+  /** For a drag that began in a panel, whose events the view does not get.
+   * @param {[number, number]} at @param {boolean} click */
+  steer([x, y], click) {
+    const event = new PointerEvent("pointermove", { clientX: x * innerWidth, clientY: y * innerHeight });
+    this.#overlay.cross.hide();
+    this.#move(event);
+    this.#overlay.cross.hide();
+    if (!click) return;
+    this.#press(event);
+    this.#release(event);
+  }
+
   leave() {
+    this.#overlay.cross.hide();
     if (!this.#hovered) return;
     this.#hovered = null;
     this.#overlay.show("hover", []);
@@ -42,6 +56,14 @@ class Pointer {
   #move(event) {
     const dragged = event.buttons === 1 ? this.#dragged(event) : null;
     if (dragged) return this.#outline({ text: dragged }, null);
+    const { cross, layers } = this.#overlay;
+    const crossed = cross.shown?.box.place;
+    cross.follow(event.clientX, event.clientY, layers.marks.inSight());
+    if (cross.shown?.box.place !== crossed) this.#overlay.onDrawn(false);
+    if (cross.isAt(event.clientX, event.clientY)) {
+      this.#hovered = null;
+      return this.#overlay.show("hover", []);
+    }
     const node = nodeAt(event);
     const id = node ? idOf.get(node) : undefined;
     if (!node || id === undefined || node === this.#hovered) return;
@@ -53,7 +75,7 @@ class Pointer {
   /** @param {Place} place @param {string | null} name */
   #outline(place, name) {
     const caption = this.aim.caption ?? name ?? undefined;
-    this.#overlay.show("hover", [{ place, look: "hover", colour: this.aim.colour, caption }]);
+    this.#overlay.show("hover", [seriesOf(place, { look: "hover", colour: this.aim.colour, caption })]);
   }
 
   /** @param {PointerEvent} event */
@@ -69,7 +91,13 @@ class Pointer {
     const node = pressed ? idOf.get(pressed.node) : undefined;
     const dragged = this.#dragged(event);
     const slipped = this.#hasMoved(event) && !dragged && nodeAt(event) !== pressed?.node;
+    const { cross } = this.#overlay;
+    const crossed = pressed && cross.isAt(pressed.x, pressed.y) && event.button === 0 ? cross.shown?.box : null;
     this.#pressed = null;
+    if (crossed && !dragged) {
+      cross.hide();
+      return this.#report({ is: "crossed", place: crossed.place, record: crossed.series.look === "record" });
+    }
     if (!pressed || node === undefined || slipped || event.button === 1) return;
     this.#hovered = null;
     this.#overlay.show("hover", []);
@@ -77,6 +105,8 @@ class Pointer {
     /** @type {[number, number]} */
     const at = [event.clientX / innerWidth, event.clientY / innerHeight];
     this.#report({ is: "picked", node, caret, to, at, menu: event.button === 2 });
+    const covered = coveredAt(event, pressed.node);
+    if (covered.length > 0) this.#report({ is: "beneath", nodes: covered });
   }
 
   /** @param {PointerEvent} event */
@@ -94,6 +124,15 @@ class Pointer {
     if (order === 0) return null;
     return order < 0 ? [from, to] : [to, from];
   }
+}
+
+/** The innermost elements that lie under the clicked one, and not around it.
+ * @param {PointerEvent} event @param {Node} clicked @returns {number[]} */
+function coveredAt(event, clicked) {
+  const stack = document.elementsFromPoint(event.clientX, event.clientY);
+  const holdsNone = (/** @type {Element} */ element) => stack.every((other) => other === element || !element.contains(other));
+  const covered = stack.filter((element) => !element.contains(clicked) && holdsNone(element));
+  return covered.slice(0, MOST_COVERED).flatMap((element) => idOf.get(element) ?? []);
 }
 
 /** @param {PointerEvent} event @returns {Caret | null} */

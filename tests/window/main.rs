@@ -5,6 +5,7 @@ mod beginning;
 mod correcting;
 mod desktop;
 mod hotels;
+mod inspecting;
 mod main_job;
 mod navigating;
 mod offline;

@@ -53,26 +53,13 @@ fn four_clicks_give_a_wrapper_that_runs_on_another_page() {
 fn step_through_the_second_hotel(wizard: &Wizard) {
     wizard.click("Steps").click("Next record").sees("Enters hotel 1.");
     wizard.press("Right").sees("Enters hotel 2.").sees_outline("(03) 5550 0177", "spotlight");
-    let position = || {
-        wizard.wait_for("a step", |screen| {
-            screen
-                .widgets
-                .iter()
-                .map(|widget| widget.name.clone())
-                .find(|name| name.starts_with("Step ") && name.contains(" of "))
-        })
-    };
-    let step_to = |button: &str, explanation: &str| {
-        while !wizard.wait_for("a step", |screen| Some(screen.says(explanation))) {
-            let before = position();
-            wizard.click(button).sees_no(&before);
-        }
-    };
-    step_to("Step forward", "name takes “Yarra Bend Lodge”.");
-    step_to("Step forward", "fax stays empty.");
-    step_to("Step forward", "price takes “A$142”.");
-    wizard.sees_outline("A$142", "spotlight");
-    step_to("Step back", "phone takes “(03) 5550 0177”.");
+    wizard.click("In").click("Out").sees("name takes “Yarra Bend Lodge”.");
+    wizard.click("Over").sees("phone takes").click("Over").sees("Why is this empty?");
+    wizard.click("Over").sees("price takes “A$142”.").sees_outline("A$142", "spotlight");
+    wizard.click("Back").sees("The path reaches").press("shift+F8").sees("Why is this empty?");
+    wizard.press("Left").sees("Enters hotel 1.").press("Right").sees("Enters hotel 2.");
+    wizard.press("F11").press("shift+F11").press("F10");
+    wizard.sees("phone takes “(03) 5550 0177”.");
     wizard
         .sees_outline("(03) 5550 0177", "spotlight")
         .until("the price to go dark", |screen| !screen.outlines("A$142", "spotlight"));

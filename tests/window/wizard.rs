@@ -184,7 +184,7 @@ impl Wizard {
         assert!(self.process.0.wait().unwrap().success());
     }
 
-    fn point(&self, (x, y): (f32, f32)) -> &Self {
+    pub fn point(&self, (x, y): (f32, f32)) -> &Self {
         self.xdotool(&[
             "mousemove",
             "--window",

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use egui::{Context, Key, ViewportCommand};
 
 use crate::mirror::Mirror;
-use crate::state::{Command, Effect, State};
+use crate::state::{Command, Effect, Inspect, State};
 use crate::ui::Panels;
 use crate::upkeep::Upkeep;
 use crate::view::{self, Instruction, Report, Stage, Twin};
@@ -81,6 +81,10 @@ impl Wizard {
                         context.request_repaint();
                     }
                 }
+                Report::Beneath { nodes } => self.state.apply(Inspect::Beneath(nodes).into()),
+                Report::Crossed { place, record } => {
+                    self.state.apply(Inspect::Cross { place, record }.into())
+                }
                 Report::Scrolled(position) => self.twin.follow(&position),
                 Report::Surveyed(survey) => {
                     if let Some(mirror) = &mut self.mirror {
@@ -137,6 +141,7 @@ impl eframe::App for Wizard {
         }
         if let Some(scene) = self.state.new_scene().or_else(|| self.state.scene()) {
             self.stage.present(scene);
+            self.stage.point(self.state.pointed());
         }
         let title = self.state.title();
         if title != self.title {

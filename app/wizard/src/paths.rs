@@ -1,6 +1,7 @@
 //! A node's path, in the notations that the path bar offers.
 
 use wrapsmith_page::{Node, NodeKind};
+use wrapsmith_script::literal;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Notation {
@@ -23,10 +24,14 @@ impl Notation {
     /// The path of this node alone. CSS can name only elements, so a text gives its parent's.
     pub fn path(self, node: Node<'_>) -> String {
         let steps = steps(node).into_iter();
+        let attribute = (node.kind() == NodeKind::Attribute).then(|| node.name());
         match self {
             Self::XPath => node.location(),
             Self::Css => {
-                steps.filter(|step| step.is_element()).map(css_step).collect::<Vec<_>>().join(" > ")
+                let elements: Vec<_> =
+                    steps.filter(|step| step.is_element()).map(css_step).collect();
+                elements.join(" > ")
+                    + &attribute.map_or_else(String::new, |it| format!("::attr({it})"))
             }
             Self::Dotted => steps.map(dotted_step).collect::<Vec<_>>().join("."),
         }
@@ -47,6 +52,51 @@ pub fn caption(node: Node<'_>) -> String {
     let class = || node.classes().next().map(|class| format!(".{class}"));
     let position = || shared_position(node).map(|position| format!("[{position}]"));
     format!("{}{}", node.node_test(), id.or_else(class).or_else(position).unwrap_or_default())
+}
+
+/// The narrowest plain XPath that takes all of the nodes. Where they lie at different depths, `//`
+/// stands for the steps that they do not share.
+pub fn generalised(nodes: &[Node<'_>]) -> String {
+    let paths: Vec<_> = nodes.iter().map(|node| steps(*node)).collect();
+    let shortest = paths.iter().map(Vec::len).min().unwrap_or_default();
+    let from_top = |at: usize| paths.iter().map(|path| path[at]).collect::<Vec<_>>();
+    let from_end = |at: usize| paths.iter().map(|it| it[it.len() - 1 - at]).collect::<Vec<_>>();
+    let written = |level: Vec<Node<'_>>| format!("/{}", common_step(&level));
+    if paths.iter().all(|path| path.len() == shortest) {
+        return (0..shortest).map(from_top).map(written).collect();
+    }
+    let is_alike = |level: &Vec<Node<'_>>| alike(level, Node::node_test);
+    let tail = (0..shortest).map(from_end).take_while(is_alike).count().max(1);
+    let head: String =
+        (0..shortest - tail).map(from_top).take_while(is_alike).map(written).collect();
+    format!("{head}/{}", (0..tail).rev().map(from_end).map(written).collect::<String>())
+}
+
+fn alike<'p, T: PartialEq>(nodes: &[Node<'p>], trait_of: impl Fn(Node<'p>) -> T) -> bool {
+    nodes.windows(2).all(|pair| trait_of(pair[0]) == trait_of(pair[1]))
+}
+
+/// One step for several nodes: by the class that they share, or else by their position.
+fn common_step(nodes: &[Node<'_>]) -> String {
+    let (first, is_named_alike) = (nodes[0], alike(nodes, Node::node_test));
+    let test = match is_named_alike {
+        true => first.node_test(),
+        false if nodes.iter().all(|node| node.is_element()) => "*".into(),
+        false if nodes.iter().all(|node| node.kind() == NodeKind::Attribute) => "@*".into(),
+        false => "node()".into(),
+    };
+    let class = first.classes().find(|class| nodes.iter().all(|node| node.has_class(class)));
+    let position =
+        shared_position(first).filter(|_| is_named_alike && alike(nodes, Node::position));
+    match (class, position) {
+        (_, Some(position)) if class.is_none() || alike(nodes, Node::id) => {
+            format!("{test}[{position}]")
+        }
+        (Some(class), _) if !alike(nodes, Node::id) => {
+            format!("{test}[has-class({})]", literal(class))
+        }
+        _ => test.into(),
+    }
 }
 
 /// The node's position among its like, unless it is the only one.
@@ -87,6 +137,21 @@ mod tests {
                 let found: Vec<_> = values.into_iter().map(|(_, node)| node).collect();
                 assert_eq!(found, [Some(node.id())], "{path}");
             }
+        }
+    }
+
+    #[test]
+    fn what_paths_have_in_common_takes_them_all_and_their_like() {
+        let html = "<ul><li class='a x'><b>1</b><li class=ad><b>2</b><li class=a><i><b>3</b></i><li class=a><b>4</b>";
+        let page = Page::from_html(html).unwrap();
+        let bold: Vec<_> = page.root().descendants().filter(|node| node.name() == "b").collect();
+        assert_eq!(generalised(&[bold[0], bold[3]]), "/html/body/ul/li[has-class('a')]/b");
+        assert_eq!(generalised(&[bold[0], bold[2]]), "/html/body/ul/li[has-class('a')]//b");
+        let nodes: Vec<_> = page.root().descendants().collect();
+        for pair in nodes.iter().flat_map(|one| nodes.iter().map(|other| [*one, *other])) {
+            let path = wrapsmith_script::XPath::parse(&generalised(&pair)).unwrap();
+            let taken = path.select(page.root().region()).unwrap();
+            assert!(pair.iter().all(|it| taken.contains(&it.region())), "{}", generalised(&pair));
         }
     }
 

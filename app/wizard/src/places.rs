@@ -20,8 +20,24 @@ pub fn shown(node: Node<'_>) -> Node<'_> {
 
 /// Where a value stands: the `part` of a region's text, or all of it.
 pub fn of_value(region: Region<'_>, part: Option<Range<usize>>) -> Place {
+    if part.is_none() && !region.is_run() {
+        return of_all_text(region).unwrap_or_else(|| around(region));
+    }
     let text = region.text();
     of_part(region, &text, part.unwrap_or(0..text.len())).unwrap_or_else(|| around(region))
+}
+
+/// Most values are a node's whole text, whose ends need no counting.
+fn of_all_text(region: Region<'_>) -> Option<Place> {
+    let mut texts = region.visible_texts().filter(|node| !node.value().trim().is_empty());
+    let first = texts.next()?;
+    let last = texts.next_back().unwrap_or(first);
+    let caret = |node: Node<'_>, bytes| Caret {
+        node: node.id(),
+        offset: node.value().split_at(bytes).0.encode_utf16().count(),
+    };
+    let indent = first.value().len() - first.value().trim_start().len();
+    Some(Place::Text([caret(first, indent), caret(last, last.value().trim_end().len())]))
 }
 
 pub fn of_spot(page: &Page, spot: &Spot) -> Option<Place> {
@@ -156,6 +172,8 @@ mod tests {
             let Place::Text([from, to]) = of_value(paragraph.region(), Some(part.clone())) else {
                 panic!("a part is outlined as text");
             };
+            let whole = [None, Some(0..text.len())].map(|part| of_value(paragraph.region(), part));
+            prop_assert_eq!(&whole[0], &whole[1]);
             let (node, span) = dragged(&page, from, to).unwrap();
             prop_assert_eq!(&node.text()[span], &text[part]);
         }

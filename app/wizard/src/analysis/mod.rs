@@ -3,6 +3,7 @@
 mod outlines;
 mod site;
 mod table;
+mod trial;
 mod xml;
 
 use std::collections::HashMap;
@@ -11,13 +12,15 @@ use std::sync::Arc;
 use wrapsmith_engine::{Finding, Preview, Project, Way};
 use wrapsmith_page::{NodeId, Page, Region};
 use wrapsmith_schema::{FieldPath, Format};
-use wrapsmith_script::{Event, Trace, TraceStep};
+use wrapsmith_script::{Debugger, Event, Params, Trace, TraceStep};
 
 use crate::fields::Fields;
 use crate::repair::Misfit;
 use crate::view::Outline;
+pub use outlines::spotlit;
 pub use site::SiteTable;
-use table::Table;
+pub use table::{Flaw, Table};
+pub use trial::{Matches, occurrences};
 use xml::Xml;
 
 #[derive(Default)]
@@ -26,7 +29,9 @@ pub struct Analysis {
     pub subject: Option<(u64, usize)>,
     /// Why the script cannot run, with its line.
     pub script_fault: Option<String>,
-    pub trace: Trace,
+    pub trace: Arc<Trace>,
+    /// `None` if the script cannot run.
+    pub debugger: Option<Debugger>,
     pub records: usize,
     pub findings: Vec<Finding>,
     pub misfit: Option<Misfit>,
@@ -35,7 +40,6 @@ pub struct Analysis {
     pub outlines: Arc<[Outline]>,
     /// The links that `next` and `follow` take.
     pub links: Vec<(NodeId, Way)>,
-    script: String,
     /// How many values or elements each field that has a rule gave.
     counts: HashMap<FieldPath, usize>,
     /// The steps, in order, whose value the author clicked.
@@ -54,13 +58,20 @@ impl Analysis {
         let kind = project.samples()[sample].followed();
         let is_here = |path: &FieldPath| script.page_of(path).as_ref() == kind;
         let columns = leaves.filter(|path| script.rule(path).is_some() && is_here(path)).collect();
+        let (trace, page) = (Arc::new(trace), Arc::clone(project.samples()[sample].page()));
+        let mut debugger =
+            Debugger::new(script.clone(), page, Params::new(), Arc::clone(&trace), &fields.record);
+        let counts = counts(script.fields().into_iter().filter(is_here), &trace);
+        // A field that has no rule yet is unfinished, not wrong.
+        let failures = extraction.findings.iter().filter(|it| counts.contains_key(it.field()));
+        failures.for_each(|finding| finding.add_to(&mut debugger));
         let mut analysis = Self {
             records: extraction.records,
             findings: extraction.findings,
             xml: Xml::new(schema.render(&extraction.root, Format::Xml), &trace),
-            table: Table::new(&fields.record, columns, &trace),
-            script: script.source().into(),
-            counts: counts(script.fields().into_iter().filter(is_here), &trace),
+            table: Table::new(&fields.record, columns, &debugger),
+            debugger: Some(debugger),
+            counts,
             links: project.links_taken(sample, &trace),
             trace,
             ..Self::default()
@@ -100,24 +111,16 @@ impl Analysis {
             _ => None,
         }
     }
-
-    /// The line on which a step starts: what stands before the part that ran, that part, and the rest.
-    pub fn script_line(&self, step: &TraceStep) -> (&str, &str, &str) {
-        let (before, rest) = self.script.split_at(step.span.start);
-        let line = rest.lines().next().unwrap_or_default();
-        let (ran, after) = line.split_at(step.span.len().min(line.len()));
-        (before.rsplit('\n').next().unwrap_or_default(), ran, after)
-    }
 }
 
 fn counts(fields: impl Iterator<Item = FieldPath>, trace: &Trace) -> HashMap<FieldPath, usize> {
-    let mut counts: HashMap<_, _> = fields.map(|field| (field, 0)).collect();
+    let mut counts: Vec<_> = fields.map(|field| (field, 0)).collect();
     for step in trace.steps.iter().filter(|step| gives_output(step)) {
-        if let Some(count) = counts.get_mut(&step.field) {
+        if let Some((_, count)) = counts.iter_mut().find(|(field, _)| *field == step.field) {
             *count += 1;
         }
     }
-    counts
+    counts.into_iter().collect()
 }
 
 fn gives_output(step: &TraceStep) -> bool {

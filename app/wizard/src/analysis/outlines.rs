@@ -1,11 +1,10 @@
 //! Between steps of the trace and places on the page, in both directions.
 
-use std::collections::HashMap;
-
 use egui::Color32;
 use wrapsmith_engine::{Mark, MarkKind, Sample};
-use wrapsmith_page::{Node, NodeKind, Page};
-use wrapsmith_script::Event;
+use wrapsmith_page::{Node, NodeKind, Page, Region, RegionId};
+use wrapsmith_schema::FieldPath;
+use wrapsmith_script::{Diagnosis, Event};
 
 use super::Analysis;
 use crate::fields::{self, Fields};
@@ -19,36 +18,31 @@ impl Analysis {
     /// Boxes the records, and outlines the values and the author's marks.
     pub(super) fn outline(&mut self, sample: &Sample, fields: &Fields) {
         let page = sample.page();
-        let mut clicks: HashMap<String, Vec<&Mark>> = HashMap::new();
-        for mark in sample.marks().iter().filter(|mark| mark.kind == MarkKind::Value) {
-            clicks
-                .entry(places::value_at(page, &mark.spot).unwrap_or_default())
-                .or_default()
-                .push(mark);
-        }
+        let clicks: Vec<_> =
+            sample.marks().iter().filter(|it| it.kind == MarkKind::Value).collect();
+        let clicked_nodes: Vec<_> =
+            clicks.iter().filter_map(|it| page.node(it.spot.node)).collect();
         let mut outlines = Vec::new();
         for (index, step) in self.trace.steps.iter().enumerate() {
-            let look = match &step.event {
+            let Some(region) = self.region_of(page, index) else { continue };
+            let (look, is_guess) = match &step.event {
                 Event::Enter { kept: true, .. }
                     if fields.row(&step.field).is_some_and(|row| row.field.repeats()) =>
                 {
-                    Look::Record
+                    (Look::Record, !clicked_nodes.iter().any(|node| region.contains(*node)))
                 }
-                Event::Value { .. } => {
-                    let marks = self.text_found(page, index).and_then(|text| clicks.get(&text));
-                    if marks.into_iter().flatten().any(|mark| self.is_marked_by(page, index, mark))
-                    {
-                        self.clicked.push(index);
-                        continue;
-                    }
-                    Look::Inferred
+                Event::Value { .. }
+                    if clicks.iter().any(|it| self.is_marked_by(page, index, it)) =>
+                {
+                    self.clicked.push(index);
+                    continue;
                 }
+                Event::Value { .. } => (Look::Inferred, true),
                 _ => continue,
             };
-            outlines.extend(
-                self.place_of(page, index)
-                    .map(|place| Outline::new(place, look, fields.colour(&step.field))),
-            );
+            let outline = |place| Outline::new(place, look, fields.colour(&step.field));
+            outlines
+                .extend(self.place_of(page, index).map(|it| Outline { is_guess, ..outline(it) }));
         }
         let links = self.links.iter().map(|(link, _)| Place::Nodes([*link; 2]));
         outlines
@@ -80,12 +74,14 @@ impl Analysis {
 
     /// Whether a mark is on the very value that a step gave.
     pub fn is_marked_by(&self, page: &Page, index: usize, mark: &Mark) -> bool {
+        if mark.field != self.trace.steps[index].field {
+            return false;
+        }
         let Some((region, node)) = self.region_of(page, index).zip(page.node(mark.spot.node))
         else {
             return false;
         };
-        mark.field == self.trace.steps[index].field
-            && (region.contains(node) || node.contains(region.first()))
+        (region.contains(node) || node.contains(region.first()))
             && places::value_at(page, &mark.spot) == self.text_found(page, index)
     }
 
@@ -121,12 +117,47 @@ impl Analysis {
             found = (0..index).rfind(is_source).map(nodes_at).unwrap_or_default();
             caption += if is_at_work { "" } else { ": nothing here" };
         }
-        let mut outlines: Vec<_> =
-            found.into_iter().map(|place| Outline::new(place, Look::Spotlight, colour)).collect();
-        if let Some(first) = outlines.first_mut() {
-            first.caption = Some(caption);
-        }
+        spotlit(found, colour, Some(caption))
+    }
+
+    /// All the values of a field, or all the elements of a block.
+    pub fn field_spotlight(&self, page: &Page, field: &FieldPath, colour: Color32) -> Vec<Outline> {
+        let steps = self.trace.steps.iter().enumerate();
+        let own = steps.filter(|(_, step)| super::gives_output(step) && step.field == *field);
+        spotlit(own.filter_map(|(index, _)| self.place_of(page, index)), colour, None)
+    }
+
+    /// The nearest match of an empty rule, and the last nodes that it had.
+    pub fn loss_spotlight(page: &Page, diagnosis: &Diagnosis) -> Vec<Outline> {
+        let Some(cause) = diagnosis.causes.first() else { return Vec::new() };
+        let place =
+            |id: &RegionId| page.region(*id).filter(|it| it.parent().is_some()).map(places::around);
+        let nearest = cause.nearest.as_ref().and_then(|nearest| nearest.region);
+        let left = cause.left.iter().filter(|id| Some(**id) != nearest).filter_map(place);
+        let mut outlines = spotlit(
+            nearest.iter().filter_map(place),
+            theme::page::GOOD,
+            Some("nearest match".into()),
+        );
+        let caption = outlines.is_empty().then(|| "lost from here".into());
+        outlines.extend(spotlit(left, theme::page::WARNING, caption));
         outlines
+    }
+
+    /// The inferred value or the record that is outlined at exactly this place.
+    pub fn guess_at(&self, page: &Page, place: &Place, is_record: bool) -> Option<usize> {
+        let node = page.node(match place {
+            Place::Nodes([first, _]) => *first,
+            Place::Text([start, _]) => start.node,
+        })?;
+        (0..self.trace.steps.len()).rfind(|&index| {
+            let is_near = |it: Region<'_>| it.contains(node) || node.contains(it.first());
+            super::gives_output(&self.trace.steps[index])
+                && self.value_of(index).is_none() == is_record
+                && self.region_of(page, index).is_some_and(is_near)
+                && self.place_of(page, index).as_ref() == Some(place)
+                && !self.is_clicked(index)
+        })
     }
 
     /// The steps that gave the values at a click, and then the records around it, innermost first.
@@ -158,4 +189,15 @@ impl Analysis {
         steps.dedup_by_key(|index| &self.trace.steps[*index].field);
         steps
     }
+}
+
+/// The first of them carries the caption.
+pub fn spotlit(
+    places: impl IntoIterator<Item = Place>,
+    colour: Color32,
+    mut caption: Option<String>,
+) -> Vec<Outline> {
+    let outline =
+        |place| Outline { caption: caption.take(), ..Outline::new(place, Look::Spotlight, colour) };
+    places.into_iter().map(outline).collect()
 }

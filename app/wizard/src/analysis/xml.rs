@@ -1,6 +1,5 @@
 //! The XML preview: the writer's own text, with each element tied to the step that gave it.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use quick_xml::Reader;
@@ -47,19 +46,61 @@ impl Xml {
             self.origins.partition_point(|(from, _)| *from <= self.lines[index].start + byte);
         self.origins[after.checked_sub(1)?].1
     }
+
+    /// The steps that gave the text of a line.
+    pub fn steps_on(&self, index: usize) -> impl Iterator<Item = usize> {
+        let Range { start, end } = self.lines[index];
+        let first = self.origins.partition_point(|(from, _)| *from < start);
+        self.origins[first..].iter().take_while(move |(from, _)| *from < end).filter_map(|it| it.1)
+    }
+
+    /// The line of a step's output or, if it gave none, of the last output before it.
+    pub fn line_near(&self, step: usize) -> Option<usize> {
+        let earlier = self.origins.iter().filter(|(_, own)| own.is_some_and(|own| own <= step));
+        let (byte, _) = earlier.rev().max_by_key(|(_, own)| *own)?;
+        Some(self.lines.partition_point(|line| line.end <= *byte))
+    }
 }
 
-/// Namesakes come in the same order in the trace as in the output, so the nth takes the nth step.
-fn origins(text: &str, trace: &Trace) -> Vec<(usize, Option<usize>)> {
-    let mut unused: HashMap<&FieldPath, Vec<usize>> = HashMap::new();
-    for (index, step) in trace.steps.iter().enumerate().rev() {
-        if super::gives_output(step) {
-            unused.entry(&step.field).or_default().push(index);
+/// The steps that gave output and are yet to be met in it, by field.
+#[derive(Default)]
+struct Unused<'t>(Vec<Namesakes<'t>>);
+
+struct Namesakes<'t> {
+    field: &'t FieldPath,
+    parent: Option<FieldPath>,
+    /// The last first.
+    steps: Vec<usize>,
+}
+
+impl<'t> Unused<'t> {
+    fn of(trace: &'t Trace) -> Self {
+        let mut unused = Self::default();
+        for (index, step) in trace.steps.iter().enumerate().rev() {
+            let field = &step.field;
+            match unused.0.iter_mut().find(|it| it.field == field) {
+                _ if !super::gives_output(step) => {}
+                Some(known) => known.steps.push(index),
+                None => {
+                    unused.0.push(Namesakes { field, parent: field.parent(), steps: vec![index] })
+                }
+            }
+        }
+        unused
+    }
+
+    /// Namesakes come in the same order in the trace as in the output, so the nth takes the nth step.
+    fn take(&mut self, parent: Option<&FieldPath>, name: &str) -> (FieldPath, Option<usize>) {
+        let is_own = |it: &&mut Namesakes| it.field.name() == name && it.parent.as_ref() == parent;
+        match self.0.iter_mut().find(is_own) {
+            Some(own) => (own.field.clone(), own.steps.pop()),
+            None => (parent.map_or_else(|| FieldPath::root(name), |it| it.child(name)), None),
         }
     }
-    let mut take = |path: &FieldPath| unused.get_mut(path)?.pop();
+}
 
-    let mut reader = Reader::from_str(text);
+fn origins(text: &str, trace: &Trace) -> Vec<(usize, Option<usize>)> {
+    let (mut unused, mut reader) = (Unused::of(trace), Reader::from_str(text));
     let mut open: Vec<(FieldPath, Option<usize>)> = Vec::new();
     let mut origins = Vec::new();
     loop {
@@ -74,13 +115,11 @@ fn origins(text: &str, trace: &Trace) -> Vec<(usize, Option<usize>)> {
             Ok(XmlEvent::Eof) | Err(_) => return origins,
             Ok(_) => continue,
         };
-        let name = tag.name().into_inner();
-        let path =
-            open.last().map_or_else(|| FieldPath::root(name), |(parent, _)| parent.child(name));
-        let step = take(&path);
+        let (path, step) =
+            unused.take(open.last().map(|(parent, _)| parent), tag.name().into_inner());
         origins.push((start, step));
         for (offset, name) in attribute_names(&tag) {
-            origins.push((start + offset, take(&path.child(&format!("@{name}")))));
+            origins.push((start + offset, unused.take(Some(&path), &format!("@{name}")).1));
         }
         origins.push((reader.buffer_position() as usize - 1, step));
         if is_open {

@@ -82,6 +82,7 @@ pub enum Command {
     ShowTab(Tab),
     /// Goes to a step of the trace and shows its nodes.
     GoToStep(usize),
+    Inspect(super::Inspect),
     EditScript(String),
     DiscardEdit,
     Accept(Proposal),
@@ -101,6 +102,7 @@ impl Command {
     pub(super) fn leaves_notice(&self) -> bool {
         match self {
             Self::Keep(keeping) => keeping.is_routine(),
+            Self::Inspect(inspect) => inspect.is_passing(),
             Self::Site(command) => matches!(command, SiteCommand::Previewed(..)),
             other => matches!(
                 other,

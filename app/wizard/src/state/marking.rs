@@ -7,7 +7,7 @@ use wrapsmith_script::Event;
 
 use super::{Intent, Refusal, Selection, State, Take};
 use crate::view::Pick;
-use crate::{fields, places};
+use crate::{fields, places, words};
 
 fn mark(field: &FieldPath, kind: MarkKind, spot: Spot) -> Mark {
     Mark { field: field.clone(), kind, spot, example: Vec::new() }
@@ -54,6 +54,9 @@ impl State {
     pub(super) fn mark_of(&self, selection: &Selection, field: &FieldPath) -> Option<Mark> {
         let page = self.page()?;
         let is_told = selection.is_take_chosen || selection.spot.span.is_some();
+        if let Some(node) = self.namesake_attribute(selection, field).filter(|_| !is_told) {
+            return Some(mark(field, MarkKind::Value, Spot { node: node.id(), span: None }));
+        }
         let wanted = Some(self.take_of(field))
             .filter(|take| !is_told && (*take != Take::Text || self.takes.contains_key(field)));
         let spot = wanted
@@ -61,6 +64,15 @@ impl State {
             .chain(selection.take)
             .find_map(|take| selection.source(page, take))?;
         Some(mark(field, MarkKind::Value, spot))
+    }
+
+    /// For a field that takes an attribute, the one of that name in or around the selection.
+    fn namesake_attribute(&self, selection: &Selection, field: &FieldPath) -> Option<Node<'_>> {
+        let (_, marked) = self.value_marks(field).find(|it| Take::of(it.1) == Take::Attribute)?;
+        let node = self.node(selection.spot.node)?;
+        node.self_and_ancestors()
+            .chain(node.descendants())
+            .find_map(|it| it.attribute_node(marked.name()))
     }
 
     fn mark_value(&mut self, mark: Mark) -> Result<(), Refusal> {
@@ -84,7 +96,11 @@ impl State {
         Ok(())
     }
 
-    fn mark_label(&mut self, field: &FieldPath, selection: &Selection) -> Result<(), Refusal> {
+    pub(super) fn mark_label(
+        &mut self,
+        field: &FieldPath,
+        selection: &Selection,
+    ) -> Result<(), Refusal> {
         if !self.node(selection.spot.node).is_some_and(|node| node.region().has_text()) {
             return Err("an annotation is a text: click the words that name the value".into());
         }
@@ -124,6 +140,7 @@ impl State {
                 if let Some(sample) = own_page.and_then(|page| self.sample_of(page.as_ref())) {
                     self.show_sample(sample);
                 }
+                self.show_field(field.clone());
                 self.await_field(field)
             }
         }
@@ -196,15 +213,18 @@ impl State {
 
     /// The author's own clicks on what is now rejected go too.
     pub(super) fn reject(&mut self, index: usize) -> Result<(), Refusal> {
-        let (Some((page, _)), Some(selection)) = (self.shown.clone(), &self.selection) else {
+        let (Some((page, _)), analysis, sample) =
+            (self.shown.clone(), self.analysis.clone(), self.sample)
+        else {
             return Ok(());
         };
-        let (analysis, sample) = (self.analysis.clone(), self.sample);
-        let step = &analysis.trace.steps[index];
+        let Some(step) = analysis.trace.steps.get(index) else { return Ok(()) };
         let Some(region) = analysis.region_of(&page, index) else { return Ok(()) };
-        let record = || {
-            mark(&step.field, MarkKind::NotRecord, Spot { node: selection.spot.node, span: None })
-        };
+        let selected = self.selection.as_ref().and_then(|it| page.node(it.spot.node));
+        let inside =
+            selected.filter(|node| region.contains(*node)).or(region.visible_texts().next());
+        let spot = Spot { node: inside.unwrap_or(region.first()).id(), span: None };
+        let record = || mark(&step.field, MarkKind::NotRecord, spot);
         let rejection = self.value_mark(index, MarkKind::NotValue).unwrap_or_else(record);
         let is_within = |old: &Mark| match step.event {
             Event::Value { .. } => analysis.is_marked_by(&page, index, old),
@@ -215,7 +235,13 @@ impl State {
         };
         self.add_mark(rejection, |on, old| {
             on == sample && old.kind == MarkKind::Value && is_within(old)
-        })
+        })?;
+        let what = analysis.value_of(index).map_or("this".into(), words::quoted);
+        self.tell(format!(
+            "Rejected {what} as {}. Ctrl+Z takes that back.",
+            fields::name(&step.field)
+        ));
+        Ok(())
     }
 
     fn value_mark(&self, index: usize, kind: MarkKind) -> Option<Mark> {

@@ -8,6 +8,7 @@ mod dialog;
 mod editing;
 mod files;
 mod history;
+mod inspecting;
 mod keeping;
 mod learning;
 mod marking;
@@ -37,6 +38,7 @@ pub use cleaning::{Clean, CleanWay, Offer};
 pub use command::{Command, Effect};
 pub use dialog::{Dialog, FileAction};
 pub use files::{Target, from_home, source_of};
+pub use inspecting::{Direction, Inspect, is_worth_a_row};
 pub use keeping::Keeping;
 pub use navigating::Navigation;
 pub use repairing::{RepairCommand, Repairing};
@@ -94,6 +96,7 @@ pub struct State {
     /// The current step of the trace.
     pub step: Option<usize>,
     spotlight: Arc<[Outline]>,
+    pub inspection: inspecting::Inspection,
     pub draft: Option<Draft>,
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
@@ -152,6 +155,7 @@ pub enum Tab {
     Table,
     Rules,
     Steps,
+    Inspect,
     Site,
 }
 
@@ -228,6 +232,7 @@ impl Default for State {
             tab: Tab::Xml,
             step: None,
             spotlight: Arc::default(),
+            inspection: Default::default(),
             draft: None,
             dialog: None,
             notice: None,
@@ -251,6 +256,7 @@ impl State {
         self.analyse_if_stale();
         self.preview_site_if_stale();
         self.judge_if_stale();
+        self.look_up_if_stale();
         self.show_sought();
         self.stop_run_if_closed();
         self.keep_up();
@@ -313,6 +319,7 @@ impl State {
 
             Command::ShowTab(tab) => self.tab = tab,
             Command::GoToStep(step) => self.go_to_step(step),
+            Command::Inspect(inspect) => self.inspect(inspect)?,
             Command::EditScript(text) => self.edit_script(text),
             Command::DiscardEdit => self.draft = None,
             Command::Accept(proposal) => self.accept(&proposal)?,

@@ -93,6 +93,7 @@ impl State {
         self.repairing.as_ref().is_some_and(|it| it.is_working())
             || self.is_analysing
             || self.is_writing
+            || self.inspection.is_working()
             || self.opening.is_some()
             || self.site.is_loading()
             || self.verdicts.is_judging

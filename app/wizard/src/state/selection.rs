@@ -7,7 +7,7 @@ use wrapsmith_page::{Node, NodeId, Page};
 
 use super::{Effect, State, Take};
 use crate::paths::Notation;
-use crate::view::{Caret, Look, Outline, Pick, Place};
+use crate::view::{Caret, Look, Outline, Pick};
 use crate::{places, theme};
 
 /// A click that has not been given to a field.
@@ -24,6 +24,8 @@ pub struct Selection {
     pub is_take_chosen: bool,
     /// The steps of the trace that gave the values and records lying here.
     pub steps: Vec<usize>,
+    /// The elements that lie under the clicked one, where the pointer cannot get.
+    pub covered: Vec<NodeId>,
 }
 
 impl Selection {
@@ -74,20 +76,27 @@ impl State {
         let serial = self.next_serial();
         let node = self.node(spot.node)?;
         let steps = self.analysis.steps_under(node, caret);
+        let take = Take::likeliest(node);
+        let is_take_chosen = take == Some(Take::Attribute);
         Some(Selection {
             serial,
             spot,
             caret,
             at,
-            take: Take::likeliest(node),
-            is_take_chosen: false,
+            take,
+            is_take_chosen,
             steps,
+            covered: Vec::new(),
         })
     }
 
     pub(super) fn select_node(&mut self, node: NodeId) {
+        self.select_spot(Spot { node, span: None });
+    }
+
+    pub(super) fn select_spot(&mut self, spot: Spot) {
         let at = self.selection.as_ref().and_then(|selection| selection.at);
-        if let Some(selection) = self.new_selection(Spot { node, span: None }, None, at) {
+        if let Some(selection) = self.new_selection(spot, None, at) {
             self.select(selection);
         }
     }
@@ -95,7 +104,7 @@ impl State {
     pub(super) fn select(&mut self, selection: Selection) {
         let place = match selection.spot.span {
             Some(_) => self.page().and_then(|page| places::of_spot(page, &selection.spot)),
-            None => Some(Place::Nodes([selection.spot.node; 2])),
+            None => self.node(selection.spot.node).map(|node| places::around(node.region())),
         };
         self.deselect();
         self.spotlight = place
@@ -108,6 +117,7 @@ impl State {
 
     pub(super) fn deselect(&mut self) {
         (self.selection, self.step, self.spotlight) = (None, None, Arc::from([]));
+        self.inspection.lose_focus();
     }
 
     /// A new trace has other steps.
@@ -118,6 +128,7 @@ impl State {
                 .map(|node| self.analysis.steps_under(node, selection.caret))
                 .unwrap_or_default();
         }
+        self.follow_analysis();
     }
 
     pub(super) fn copy_path(&mut self, node: NodeId, notation: Notation) {
@@ -132,20 +143,13 @@ impl State {
             Some(index) => _ = self.pins.remove(index),
             None => self.pins.push(node),
         }
+        self.compare_pins();
     }
 
     pub(super) fn hide_selection(&mut self) {
-        self.hidden.extend(self.selection.as_ref().map(|selection| selection.spot.node));
+        let node = self.selection.as_ref().and_then(|selection| self.node(selection.spot.node));
+        self.hidden.extend(node.map(|node| places::shown(node).id()));
         self.deselect();
-    }
-
-    pub(super) fn go_to_step(&mut self, index: usize) {
-        self.deselect();
-        if let (Some(page), Some(step)) = (self.page(), self.analysis.trace.steps.get(index)) {
-            self.spotlight =
-                self.analysis.spotlight(page, index, self.fields.colour(&step.field)).into();
-            self.step = Some(index);
-        }
     }
 
     /// Scrolls to the record in question. A click there then answers it.

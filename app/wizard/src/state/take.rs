@@ -1,6 +1,6 @@
-//! Which of a clicked node's values is meant: its text, its link or its picture.
+//! Which of a clicked node's values is meant: its text, its link, its picture or an attribute.
 
-use wrapsmith_page::Node;
+use wrapsmith_page::{Node, NodeKind};
 use wrapsmith_schema::FieldPath;
 
 use crate::{fields, places};
@@ -10,9 +10,12 @@ pub enum Take {
     Text,
     Link,
     Picture,
+    /// Any other attribute, which is selected as a node of its own.
+    Attribute,
 }
 
 impl Take {
+    /// What a click can mean.
     pub const ALL: [Self; 3] = [Self::Text, Self::Link, Self::Picture];
 
     pub fn name(self) -> &'static str {
@@ -20,6 +23,7 @@ impl Take {
             Self::Text => "Text",
             Self::Link => "Link",
             Self::Picture => "Picture",
+            Self::Attribute => "Attribute",
         }
     }
 
@@ -44,13 +48,16 @@ impl Take {
         match node.parent().and_then(Node::picture) {
             Some(picture) if picture == node => Self::Picture,
             _ if node.is_link() => Self::Link,
+            _ if node.kind() == NodeKind::Attribute && Self::Text.source(node) != Some(node) => {
+                Self::Attribute
+            }
             _ => Self::Text,
         }
     }
 
     /// The node that gives this for a click on `node`: it, or a link or picture in or around it.
     pub fn source(self, node: Node<'_>) -> Option<Node<'_>> {
-        let node = places::shown(node);
+        let (own, node) = (node, places::shown(node));
         let within = || [node].into_iter().chain(node.descendants());
         match self {
             Self::Text if node.region().has_text() => Some(node),
@@ -65,11 +72,20 @@ impl Take {
             Self::Picture => within()
                 .filter(|node| matches!(node.name(), "img" | "video"))
                 .find_map(Node::picture),
+            Self::Attribute => Some(own).filter(|own| own.kind() == NodeKind::Attribute),
         }
+    }
+
+    /// What a click on this node can mean.
+    pub fn offered(node: Node<'_>) -> Vec<Self> {
+        Self::ALL.into_iter().filter(|take| take.source(node).is_some()).collect()
     }
 
     /// What a click most likely means when nothing says otherwise.
     pub fn likeliest(node: Node<'_>) -> Option<Self> {
+        if node.kind() == NodeKind::Attribute {
+            return Some(Self::Attribute);
+        }
         let order = if node.region().has_text() {
             Self::ALL
         } else {

@@ -1,5 +1,6 @@
 //! Syntax colours for scripts and XML.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use egui::cache::{ComputerMut, FrameCache};
@@ -67,6 +68,23 @@ pub fn coloured(context: &Context, language: Language, text: &str) -> LayoutJob 
             .get((language, text, theme::is_dark()))
             .clone()
     })
+}
+
+/// Gives some bytes of the text a ground.
+pub fn shade(job: &mut LayoutJob, bytes: Range<usize>, ground: Color32) {
+    let pieces = job.sections.iter().flat_map(|section| {
+        let (start, end) = (section.byte_range.start.0, section.byte_range.end.0);
+        let [from, to] = [bytes.start, bytes.end].map(|cut| cut.clamp(start, end));
+        let own = section.format.background;
+        let parts = [(start, from, own), (from, to, ground), (to, end, own)];
+        parts.into_iter().filter(|(from, to, _)| from < to).map(|(from, to, background)| {
+            let mut piece = section.clone();
+            (piece.byte_range.start.0, piece.byte_range.end.0) = (from, to);
+            piece.format.background = background;
+            piece
+        })
+    });
+    job.sections = pieces.collect();
 }
 
 #[derive(Default)]

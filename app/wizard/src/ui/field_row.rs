@@ -20,7 +20,7 @@ pub fn paint(ui: &Ui, response: &Response, row: &Row, state: &State) {
     let painter = ui.painter_at(rect);
     if state.awaited() == Some(path) {
         painter.rect(rect, 6.0, theme::tint(colour), Stroke::new(1.5, colour), StrokeKind::Inside);
-    } else if state.chosen.as_ref() == Some(path)
+    } else if state.linked_field().or(state.chosen.as_ref()) == Some(path)
         || response.hovered()
         || response.context_menu_opened()
     {

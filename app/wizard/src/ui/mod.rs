@@ -13,8 +13,12 @@ mod field_menu;
 mod field_row;
 mod field_tree;
 mod file_drop;
+mod follower;
 mod help;
+mod inspect_tab;
+mod inspector;
 mod link_menu;
+mod linked_bar;
 mod page_tree;
 mod parameter_dialog;
 mod path_bar;
@@ -59,7 +63,7 @@ pub struct Panels {
     dtd_text: dtd_text::DtdText,
     selection_menu: selection_menu::SelectionMenu,
     dialogs: dialogs::Dialogs,
-    steps: steps_tab::StepsTab,
+    inspector: inspector::Inspector,
 }
 
 impl Panels {
@@ -152,22 +156,14 @@ impl Panels {
             (Tab::Table, "Table"),
             (Tab::Rules, "Rules"),
             (Tab::Steps, "Steps"),
+            (Tab::Inspect, "Inspect"),
         ];
         let tabs = tabs.into_iter().chain(state.navigates().then_some((Tab::Site, "Site")));
         out.extend(widgets::segments(ui, state.tab, tabs).map(Command::ShowTab));
         ui.separator();
         match state.tab {
-            Tab::Rules => rules_tab::show(ui, state, out),
             Tab::Site => site_tab::show(ui, state, out),
-            _ if state.analysis.is_empty() => {
-                widgets::placeholder(
-                    ui,
-                    "What the wrapper extracts shows here\nafter your first click.",
-                );
-            }
-            Tab::Xml => xml_tab::show(ui, state, out),
-            Tab::Table => table_tab::show(ui, state, out),
-            Tab::Steps => self.steps.show(ui, state, out),
+            _ => self.inspector.show(ui, state, out),
         }
         ui.take_available_space();
     }

@@ -1,24 +1,31 @@
 //! The path of the node under the pointer, which stays when the pointer leaves, and pinned paths.
 
-use egui::{Align, Label, Layout, ScrollArea, Ui, scroll_area::ScrollBarVisibility};
+use egui::text::{LayoutJob, TextFormat};
+use egui::{
+    Align, Color32, Label, Layout, ScrollArea, Sense, Ui, scroll_area::ScrollBarVisibility,
+};
 use wrapsmith_page::Node;
 
 use super::{Commands, widgets};
 use crate::paths::{self, Notation};
-use crate::state::{Command, State};
+use crate::state::{Command, Inspect, State};
 use crate::{theme, words};
 
 const MOST_STEPS: usize = 60;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
-    for node in state.pins.iter().filter_map(|id| state.node(*id)) {
+    let pins: Vec<_> = state.pins.iter().filter_map(|id| state.node(*id)).collect();
+    for &node in &pins {
         row(ui, node, "Unpin", out, |ui, out| {
-            let path = Label::new(widgets::code(Notation::XPath.path(node))).truncate();
-            if ui.add(path.sense(egui::Sense::click())).clicked() {
+            if ui.add(Label::new(compared(node, &pins)).truncate().sense(Sense::click())).clicked()
+            {
                 out.push(Command::Select(node.id()));
             }
         });
+    }
+    if let Some((path, count)) = state.common_path() {
+        in_common(ui, path, *count, out);
     }
     match state.path_node() {
         Some(node) => {
@@ -31,6 +38,36 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
             })
         }
     }
+}
+
+/// A pinned node's XPath, with the steps picked out in which the others differ.
+fn compared(node: Node<'_>, pins: &[Node<'_>]) -> LayoutJob {
+    let (path, others): (_, Vec<_>) =
+        (node.location(), pins.iter().map(|pin| pin.location()).collect());
+    let mut job = LayoutJob::default();
+    for (at, step) in path.split('/').enumerate().skip(1) {
+        let is_shared = others.iter().all(|other| other.split('/').nth(at) == Some(step));
+        let plain = TextFormat::simple(theme::code(), theme::ink());
+        job.append("/", 0.0, plain.clone());
+        let background = if is_shared { Color32::TRANSPARENT } else { theme::highlight() };
+        job.append(step, 0.0, TextFormat { background, ..plain });
+    }
+    job
+}
+
+fn in_common(ui: &mut Ui, path: &str, count: usize, out: &mut Commands) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let show = widgets::tinted(format!("Show all {count}"), theme::accent());
+            if ui.add(show).on_hover_text("What the pinned paths have in common").clicked() {
+                out.push(Inspect::Try(path.into()).into());
+            }
+            ui.label(widgets::muted("   In common  "));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(widgets::code(path).color(theme::accent())).truncate())
+            });
+        });
+    });
 }
 
 fn row(
@@ -54,7 +91,8 @@ fn row(
                     out.push(Command::CopyPath(node.id(), notation));
                 }
             }
-            ui.label(widgets::muted("   Copy as "));
+            ui.label(widgets::muted("Copy as "));
+            ui.add_space(18.0);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| path(ui, out));
         });
     });

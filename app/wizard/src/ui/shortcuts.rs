@@ -2,7 +2,7 @@
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::Commands;
+use super::{Commands, inspector};
 use crate::home::Appearance;
 use crate::state::{Command, FieldAction, FileAction, Keeping, Running, Shaping, State, Tab};
 
@@ -117,6 +117,7 @@ pub const FILE_MENU: &[&[Action]] = &[
 
 pub const EDIT_MENU: &[&[Action]] = &[
     &[UNDO, REDO],
+    inspector::FINDING,
     &[
         Action {
             is_possible: State::has_fields,
@@ -135,9 +136,10 @@ pub const VIEW_MENU: &[&[Action]] = &[
         action("Table", ctrl(Key::Num2), || Command::ShowTab(Tab::Table)),
         action("Rules", ctrl(Key::Num3), || Command::ShowTab(Tab::Rules)),
         action("Steps", ctrl(Key::Num4), || Command::ShowTab(Tab::Steps)),
+        action("Inspect", ctrl(Key::Num5), || Command::ShowTab(Tab::Inspect)),
         Action {
             is_possible: State::navigates,
-            ..action("Site", ctrl(Key::Num5), || Command::ShowTab(Tab::Site))
+            ..action("Site", ctrl(Key::Num6), || Command::ShowTab(Tab::Site))
         },
     ],
     &[
@@ -168,10 +170,11 @@ const ZOOM_IN: Action =
     action("Zoom in", ctrl(Key::Plus), || Keeping::set(|it| it.set_zoom(it.zoom + 0.1)));
 
 /// Each with the key that opens it along with Alt.
-pub const MENUS: [(&str, Key, &[&[Action]]); 4] = [
+pub const MENUS: [(&str, Key, &[&[Action]]); 5] = [
     ("File", Key::F, FILE_MENU),
     ("Edit", Key::E, EDIT_MENU),
     ("View", Key::V, VIEW_MENU),
+    ("Debug", Key::D, &[inspector::STEPPING]),
     ("Help", Key::H, &[&[action("Keys", alone(Key::F1), || Command::ShowKeys)]]),
 ];
 
@@ -196,7 +199,8 @@ pub fn pressed(context: &Context, state: &State) -> Commands {
     // A text box undoes its own typing, and has its own use for Delete and the arrows.
     let is_for_typing = |keys: &KeyboardShortcut| {
         matches!(keys.logical_key, Key::Z | Key::Y)
-            || !(keys.modifiers.command || keys.logical_key == Key::F1)
+            || !(keys.modifiers.command
+                || matches!(keys.logical_key, Key::F1 | Key::F8 | Key::F10 | Key::F11))
     };
     let is_typing = context.text_edit_focused();
     let mut bound: Vec<_> = all()

@@ -1,186 +1,229 @@
-//! The evaluation, step by step. The nodes of the current step are outlined on the page.
+//! The debugger. The nodes of the current step are outlined on the page.
 
+use egui::PopupCloseBehavior;
+use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Button, Key, Label, Modifiers, ScrollArea, Ui, vec2};
-use wrapsmith_script::{Event, TraceStep};
+use egui::{
+    Align, Button, FontId, Key, Label, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2,
+};
+use wrapsmith_script::{Debugger, Event, Move};
 
-use super::{Commands, widgets};
-use crate::analysis::Analysis;
-use crate::state::{Command, State};
+use super::colouring::{Language, coloured, shade};
+use super::follower::Follower;
+use super::{Commands, linked_bar, widgets};
+use crate::state::{Command, Inspect, State};
 use crate::theme;
-use crate::words::{counted, quoted, shortened};
+use crate::words::shortened;
 
 const ROW_HEIGHT: f32 = 22.0;
+const NODES_SHOWN: usize = 3;
 
 #[derive(Default)]
 pub struct StepsTab {
-    /// The step that the list was last scrolled to.
-    revealed: Option<usize>,
+    follower: Follower,
+    /// A record's number, while it is being typed.
+    record: String,
 }
 
 impl StepsTab {
     pub fn show(&mut self, ui: &mut Ui, state: &State, out: &mut Commands) {
-        let analysis = &state.analysis;
-        controls(ui, analysis, state.step, out);
-        widgets::card(ui, theme::panel(), |ui| {
-            ui.set_min_height(92.0);
-            match state.step {
-                Some(index) => detail(ui, analysis, index),
-                None => {
-                    _ = widgets::wrapped(
-                        ui,
-                        widgets::muted(
-                            "Step forward to see how the script reads the page. The arrow keys step too.",
-                        ),
-                    )
-                }
-            }
-        });
-
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-        ui.spacing_mut().button_padding.y = 0.0;
-        let mut list = ScrollArea::vertical().id_salt("steps").auto_shrink(false);
-        if let Some(index) = state.step.filter(|_| self.revealed != state.step) {
-            list = list.vertical_scroll_offset(
-                (index as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0),
-            );
+        let Some(debugger) = &state.analysis.debugger else { return };
+        let mut go = |to: Move| out.push(Inspect::Step(to).into());
+        buttons(ui, &mut go);
+        if !ui.text_edit_focused() && state.selection.is_none() && !egui::Popup::is_any_open(ui) {
+            arrows(ui, state, &mut go);
         }
-        self.revealed = state.step;
-        list.show_rows(ui, ROW_HEIGHT, analysis.trace.steps.len(), |ui, rows| {
-            for index in rows {
-                let row = Button::selectable(state.step == Some(index), row_text(state, index))
-                    .truncate();
-                if ui.add(row.min_size(vec2(ui.available_width(), ROW_HEIGHT))).clicked() {
-                    self.revealed = Some(index);
-                    out.push(Command::GoToStep(index));
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            self.records(ui, state, debugger, out);
+            ui.add_space(6.0);
+            rule_menu(ui, debugger, out);
+            break_menu(ui, state, debugger, out);
+        });
+        linked_bar::footer(ui, "step", ui.available_height() * 0.62, |ui| {
+            widgets::card(ui, theme::panel(), |ui| {
+                ui.set_min_height(84.0);
+                match state.step {
+                    Some(step) => detail(ui, state, debugger, step, out),
+                    None => {
+                        let hint = "Step in to see how the script reads the page, or continue to the first empty result or failed check.";
+                        widgets::wrapped(ui, widgets::muted(hint));
+                    }
                 }
+            });
+        });
+        let (area, size) =
+            (ScrollArea::vertical().id_salt("steps"), (ROW_HEIGHT, debugger.steps().len()));
+        let current = state.linked_step();
+        self.follower.rows(ui, area, size, current, |ui, index| {
+            let row = Button::selectable(current == Some(index), row_text(state, debugger, index));
+            if ui.add(row.truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT))).clicked() {
+                out.push(Command::GoToStep(index));
             }
         });
     }
+
+    fn records(&mut self, ui: &mut Ui, state: &State, debugger: &Debugger, out: &mut Commands) {
+        let (current, count) = (state.linked_record(), debugger.record_count());
+        let mut go = |number| out.push(Inspect::Step(Move::Record(number)).into());
+        let arrow = |ui: &mut Ui, sign, name, number: usize| {
+            let button = ui.add_enabled((1..=count).contains(&number), Button::new(sign));
+            button.accessible_name(name).on_hover_text(name).clicked().then_some(number)
+        };
+        ui.label(widgets::muted("Record"));
+        arrow(ui, "‹", "Previous record", current.unwrap_or(1) - 1).map(&mut go);
+        let edit = TextEdit::singleline(&mut self.record)
+            .desired_width(40.0)
+            .align(egui::Align2::CENTER_CENTER);
+        let edit = ui.add(edit.margin(vec2(2.0, 5.0))).accessible_name("Run to record");
+        if widgets::entered(&edit) {
+            self.record.trim().parse().ok().map(&mut go);
+        }
+        if edit.gained_focus() {
+            self.record.clear();
+        } else if !edit.has_focus() {
+            self.record = current.map(|number| number.to_string()).unwrap_or_default();
+        }
+        arrow(ui, "›", "Next record", current.unwrap_or(0) + 1).map(&mut go);
+    }
 }
 
-fn controls(ui: &mut Ui, analysis: &Analysis, current: Option<usize>, out: &mut Commands) {
-    let mut records = analysis.table.rows.iter().copied();
-    let forward = current.map_or(0, |step| step + 1);
+fn buttons(ui: &mut Ui, go: &mut impl FnMut(Move)) {
     let moves = [
-        (
-            "⇤",
-            "Previous record",
-            Key::ArrowLeft,
-            records.clone().rfind(|start| Some(*start) < current),
-        ),
-        ("↑ Back", "Step back", Key::ArrowUp, current.and_then(|step| step.checked_sub(1))),
-        (
-            "↓ Forward",
-            "Step forward",
-            Key::ArrowDown,
-            Some(forward).filter(|step| *step < analysis.trace.steps.len()),
-        ),
-        ("⇥", "Next record", Key::ArrowRight, records.find(|start| Some(*start) > current)),
+        ("Back", "Step back (↑)", Move::Back),
+        ("In", "Step in: the very next step (↓ or F11)", Move::In),
+        ("Over", "Step over: the next rule or record (F10)", Move::Over),
+        ("Out", "Step out of this rule or record (Shift+F11)", Move::Out),
+        ("Continue", "Run to the next break (F8)", Move::Continue),
     ];
-    let takes_keys = !ui.text_edit_focused();
-    ui.horizontal(|ui| {
-        for (text, name, key, target) in moves {
-            let button = ui.add_enabled(target.is_some(), Button::new(text)).accessible_name(name);
-            let pressed =
-                takes_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-            if button.on_hover_text(name).clicked() || pressed {
-                out.extend(target.map(Command::GoToStep));
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for (name, help, to) in moves {
+            let button = if to == Move::Continue {
+                widgets::tinted(name, theme::accent())
+            } else {
+                Button::new(name)
+            };
+            if ui.add(button).on_hover_text(help).clicked() {
+                go(to);
             }
-        }
-        if let Some(step) = current {
-            ui.label(widgets::muted(format!(
-                "Step {} of {}",
-                step + 1,
-                analysis.trace.steps.len()
-            )));
         }
     });
 }
 
+fn arrows(ui: &mut Ui, state: &State, go: &mut impl FnMut(Move)) {
+    let record = state.linked_record().unwrap_or(0);
+    let moves = [
+        (Key::ArrowDown, Move::In),
+        (Key::ArrowUp, Move::Back),
+        (Key::ArrowRight, Move::Record(record + 1)),
+        (Key::ArrowLeft, Move::Record(record.max(2) - 1)),
+    ];
+    for (key, to) in moves {
+        let presses = ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        (0..presses).for_each(|_| go(to.clone()));
+    }
+}
+
+fn rule_menu(ui: &mut Ui, debugger: &Debugger, out: &mut Commands) {
+    ui.menu_button("Run to…", |ui| {
+        ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+            for field in debugger.script().fields().into_iter().skip(1) {
+                if ui.button(field.name()).accessible_name(format!("Run to {field}")).clicked() {
+                    out.push(Inspect::Step(Move::Rule(field)).into());
+                }
+            }
+        });
+    });
+}
+
+fn break_menu(ui: &mut Ui, state: &State, debugger: &Debugger, out: &mut Commands) {
+    let breaks = &state.inspection.breaks;
+    let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::new("Breaks…").config(stays_open).ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (mut empty, mut failure) = (breaks.on_empty, breaks.on_failure);
+        if ui.checkbox(&mut empty, "On an empty result").changed()
+            | ui.checkbox(&mut failure, "On a failed check").changed()
+        {
+            out.push(Inspect::BreakOn { empty, failure }.into());
+        }
+        ui.separator();
+        ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            for field in debugger.script().fields().into_iter().skip(1) {
+                if ui
+                    .checkbox(
+                        &mut breaks.rules.contains(&field),
+                        format!("On the rule for {}", field.name()),
+                    )
+                    .changed()
+                {
+                    out.push(Inspect::ToggleBreak(field).into());
+                }
+            }
+        });
+    });
+}
+
 /// The line of the script with the part that ran picked out, and what came of it.
-fn detail(ui: &mut Ui, analysis: &Analysis, index: usize) {
-    let step = &analysis.trace.steps[index];
-    let (before, ran, after) = analysis.script_line(step);
-    let mut job = LayoutJob::default();
-    let plain = TextFormat::simple(theme::code(), theme::muted());
-    let lit = TextFormat { color: theme::ink(), background: theme::highlight(), ..plain.clone() };
-    for (text, format) in [(before.trim_start(), &plain), (ran, &lit), (after, &plain)] {
-        job.append(text, 0.0, format.clone());
+fn detail(ui: &mut Ui, state: &State, debugger: &Debugger, index: usize, out: &mut Commands) {
+    let (step, source) = (&debugger.steps()[index], debugger.script().source());
+    let blamed = state.inspection.diagnosis.as_ref().and_then(|it| it.causes.first());
+    let span = blamed.map_or(&step.span, |cause| &cause.span);
+    let lead = source[..span.start].rsplit('\n').next().unwrap_or_default().trim_start().len();
+    let line = source[span.start - lead..].lines().next().unwrap_or_default();
+    let mut job = coloured(ui.ctx(), Language::Script, line);
+    if blamed.is_some() || !step.is_result() {
+        shade(&mut job, lead..lead + span.len(), theme::highlight());
     }
     ui.add(Label::new(job).wrap());
-    widgets::wrapped(ui, explanation(step));
-}
-
-fn explanation(step: &TraceStep) -> String {
-    let name = step.field.name();
-    match &step.event {
-        Event::Enter { kept: true, .. } => format!("Enters {}.", element(step)),
-        Event::Enter { kept: false, .. } => {
-            format!("No rule reads anything here, so it gives no {name}.")
+    if let Event::Filter { before, after } = &step.event {
+        for (title, texts) in [("Before", before), ("After", after)] {
+            let quoted: Vec<_> =
+                texts.iter().take(5).map(|it| format!("“{}”", shortened(it, 200))).collect();
+            let more = if texts.len() > quoted.len() { ", …" } else { "" };
+            let texts = if quoted.is_empty() { "nothing".into() } else { quoted.join(", ") };
+            widgets::wrapped(ui, format!("{title}: {texts}{more}"));
         }
-        Event::Nodes { .. } => format!("The path reaches {}.", result(step)),
-        Event::Filter { before, after } => {
-            format!("The filter turns {} into {}.", listed(before), listed(after))
-        }
-        Event::Label { label, found: true } => {
-            format!("The annotation {} is there.", quoted(label))
-        }
-        Event::Label { label, found: false } => {
-            format!("The annotation {} is missing, so the value is not taken.", quoted(label))
-        }
-        Event::Value { text, .. } => format!("{name} takes {}.", quoted(text)),
-        Event::Nothing => format!("{name} stays empty."),
+    } else if blamed.is_none() {
+        widgets::wrapped(ui, debugger.explanation(index));
     }
+    for node in debugger.nodes(index, NODES_SHOWN) {
+        ui.add(Label::new(RichText::new(node).small().color(theme::muted())).truncate());
+    }
+    linked_bar::troubles(ui, state, out);
 }
 
-fn row_text(state: &State, index: usize) -> LayoutJob {
-    let step = &state.analysis.trace.steps[index];
-    let is_on_the_way =
-        matches!(step.event, Event::Nodes { .. } | Event::Filter { .. } | Event::Label { .. });
-    let indent = 12.0 * (step.field.steps().count() - 1 + usize::from(is_on_the_way)) as f32;
-    let colour = theme::legible(state.fields.colour(&step.field));
-    let (subject, format) = match step.event {
-        Event::Enter { .. } => (element(step), TextFormat::simple(theme::bold(12.5), theme::ink())),
-        Event::Value { .. } | Event::Nothing => {
-            (step.field.name().into(), TextFormat::simple(theme::bold(12.5), colour))
-        }
-        _ => (
-            shortened(state.analysis.script_line(step).1, 32).into(),
-            TextFormat::simple(theme::code(), colour),
-        ),
-    };
+/// A rule's name stands at its first step, and its other steps line up behind that.
+fn row_text(state: &State, debugger: &Debugger, index: usize) -> LayoutJob {
+    let step = &debugger.steps()[index];
+    let format =
+        |font, colour| TextFormat { valign: Align::Center, ..TextFormat::simple(font, colour) };
+    let indent = 12.0 * (step.field.steps().count() - 1) as f32;
     let mut job = LayoutJob::default();
-    job.append(&subject, indent, TextFormat { valign: egui::Align::Center, ..format });
-    let plain = TextFormat::simple(egui::FontId::proportional(12.5), theme::muted());
-    job.append(&result(step), 8.0, TextFormat { valign: egui::Align::Center, ..plain });
+    if let Event::Enter { .. } = step.event {
+        job.append(&debugger.subject(index), indent, format(theme::bold(12.5), theme::ink()));
+    } else {
+        let colour = theme::legible(state.fields.colour(&step.field));
+        let colour = if debugger.starts_rule(index) { colour } else { egui::Color32::TRANSPARENT };
+        job.append(&shortened(step.field.name(), 12), indent, format(theme::bold(12.5), colour));
+        if !step.is_result() {
+            let subject = format!(" {}", shortened(&debugger.subject(index), 20));
+            job.append(&subject, 0.0, format(theme::code(), theme::ink()));
+        }
+    }
+    let is_lost =
+        step.is_empty() || matches!(&step.event, Event::Nodes { nodes, .. } if nodes.is_empty());
+    let (sign, colour) = match () {
+        () if !debugger.failures(index).is_empty() => ("✗ ", theme::error()),
+        () if is_lost => ("", theme::warning()),
+        () if step.is_result() => ("", theme::ink()),
+        () => ("", theme::muted()),
+    };
+    job.append(
+        &format!(" {sign}{}", debugger.outcome(index)),
+        4.0,
+        format(FontId::proportional(12.5), colour),
+    );
     job
-}
-
-fn element(step: &TraceStep) -> String {
-    match step.within.last() {
-        Some(index) => format!("{} {}", step.field.name(), index + 1),
-        None => step.field.name().into(),
-    }
-}
-
-fn result(step: &TraceStep) -> String {
-    match &step.event {
-        Event::Enter { kept, .. } => if *kept { "" } else { "dropped" }.into(),
-        Event::Nodes { nodes, more: true } => format!("over {} nodes", nodes.len()),
-        Event::Nodes { nodes, more: false } => counted(nodes.len(), "node"),
-        Event::Filter { after, .. } => listed(after),
-        Event::Label { found, .. } => if *found { "found" } else { "missing" }.into(),
-        Event::Value { text, .. } => quoted(text),
-        Event::Nothing => "empty".into(),
-    }
-}
-
-fn listed(texts: &[String]) -> String {
-    match texts {
-        [] => "nothing".into(),
-        [only] => quoted(only),
-        [first, rest @ ..] => format!("{} and {} more", quoted(first), rest.len()),
-    }
 }

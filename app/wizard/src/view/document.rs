@@ -107,7 +107,13 @@ fn tree<'p>(page: &'p Page, assets: &Assets) -> Tree<'p> {
     };
     let nodes = root.descendants().map(entry).collect();
     let sheets: Vec<_> = root.descendants().filter_map(stylesheet_of).collect();
-    let unstyled = !sheets.is_empty() && sheets.iter().all(|link| assets.for_link(link).is_none());
+    // A part of a page, as a search returns it, names no sheet, but its icons still count on one.
+    let needs_sheet = || {
+        let is_unsized = |node: Node<'_>| node.name() == "svg" && node.attribute("width").is_none();
+        root.descendants().any(is_unsized) && root.descendants().all(|it| it.name() != "style")
+    };
+    let unstyled = sheets.iter().all(|link| assets.for_link(link).is_none())
+        && (!sheets.is_empty() || needs_sheet());
     Tree { root: root.id(), unstyled, nodes }
 }
 

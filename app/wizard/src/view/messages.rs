@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize, Serializer};
 use wrapsmith_page::NodeId;
 
 /// A position in a text node, in UTF-16 units.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub struct Caret {
     pub node: NodeId,
     pub offset: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Place {
     /// The first and the last of some siblings.
@@ -28,6 +28,7 @@ pub enum Look {
     Rejected,
     Label,
     Spotlight,
+    Hover,
     /// Items that a repair has grouped.
     Block,
     /// A part that is on one of two pages only, or reads otherwise on the other.
@@ -37,19 +38,53 @@ pub enum Look {
     Renamed,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Outline {
     pub place: Place,
     pub look: Look,
-    #[serde(serialize_with = "as_css")]
     pub colour: Color32,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub caption: Option<String>,
+    /// Whether the view offers a cross that rejects it.
+    pub is_guess: bool,
 }
 
 impl Outline {
     pub fn new(place: Place, look: Look, colour: Color32) -> Self {
-        Self { place, look, colour, caption: None }
+        Self { place, look, colour, caption: None, is_guess: false }
+    }
+}
+
+/// Outlines that look alike, which is how they go to the view.
+#[derive(Debug, Serialize)]
+pub struct Series<'a> {
+    look: Look,
+    #[serde(serialize_with = "as_css")]
+    colour: Color32,
+    caption: Option<&'a str>,
+    is_guess: bool,
+    /// For each its first node, the offset there, its last node and the offset there. Whole nodes have -1.
+    places: Vec<i64>,
+}
+
+impl<'a> Series<'a> {
+    pub fn of(outlines: &'a [Outline]) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for Outline { place, look, colour, caption, is_guess } in outlines {
+            let style @ (look, colour, caption, is_guess) =
+                (*look, *colour, caption.as_deref(), *is_guess);
+            let known =
+                all.iter().position(|it| (it.look, it.colour, it.caption, it.is_guess) == style);
+            let index = known.unwrap_or_else(|| {
+                all.push(Self { look, colour, caption, is_guess, places: Vec::new() });
+                all.len() - 1
+            });
+            let ends = match place {
+                Place::Nodes(nodes) => nodes.map(|node| [node.index() as i64, -1]),
+                Place::Text(carets) => carets.map(|it| [it.node.index() as i64, it.offset as i64]),
+            };
+            all[index].places.extend(ends.as_flattened());
+        }
+        all
     }
 }
 
@@ -66,11 +101,21 @@ pub struct Aim {
 pub enum Instruction<'a> {
     /// Replaces the outlines of records and values.
     Outline {
-        outlines: &'a [Outline],
+        series: Vec<Series<'a>>,
     },
-    /// Replaces the outlines that draw the eye, and scrolls to the first.
+    /// Replaces the outlines that draw the eye, and scrolls to the first unless one is in sight.
     Spotlight {
-        outlines: &'a [Outline],
+        series: Vec<Series<'a>>,
+    },
+    /// Outlines a node as if the pointer were on it.
+    Point {
+        series: Vec<Series<'a>>,
+    },
+    /// Acts as if the pointer were there, which is given as [`Pick::at`].
+    #[expect(dead_code)]
+    Steer {
+        at: [f32; 2],
+        click: bool,
     },
     Aim(&'a Aim),
     Hide {
@@ -102,6 +147,15 @@ pub enum Report {
     },
     Left,
     Picked(Pick),
+    /// What the node that was just picked covers.
+    Beneath {
+        nodes: Vec<NodeId>,
+    },
+    /// The cross of a guess was clicked.
+    Crossed {
+        place: Place,
+        record: bool,
+    },
     Scrolled(Position),
     Surveyed(Survey),
 }

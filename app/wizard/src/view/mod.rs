@@ -9,7 +9,7 @@ mod web;
 
 pub use document::Document;
 pub use messages::{
-    Aim, Caret, Edges, Instruction, Look, Outline, Pick, Place, Position, Report, Survey,
+    Aim, Caret, Edges, Instruction, Look, Outline, Pick, Place, Position, Report, Series, Survey,
 };
 pub use stage::{Scene, Stage};
 pub use twin::Twin;

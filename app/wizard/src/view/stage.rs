@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use wrapsmith_page::NodeId;
 
-use super::{Aim, Document, Instruction, Outline, Position, Report, View};
+use super::{Aim, Document, Instruction, Look, Outline, Place, Position, Report, Series, View};
+use crate::theme;
 
 /// What the view should show.
 #[derive(Clone)]
@@ -25,11 +26,12 @@ pub struct Stage {
     document: Option<Arc<Document>>,
     is_loading: bool,
     sent: Option<Scene>,
+    pointed: Option<NodeId>,
 }
 
 impl Stage {
     pub fn new(view: Box<dyn View>) -> Self {
-        Self { view, document: None, is_loading: false, sent: None }
+        Self { view, document: None, is_loading: false, sent: None, pointed: None }
     }
 
     pub fn is_loading(&self) -> bool {
@@ -50,6 +52,16 @@ impl Stage {
         }
     }
 
+    /// Outlines the node that the pointer is on in a panel.
+    pub fn point(&mut self, node: Option<NodeId>) {
+        if std::mem::replace(&mut self.pointed, node) != node && !self.is_loading {
+            let outline =
+                |node| Outline::new(Place::Nodes([node; 2]), Look::Hover, theme::page::ACCENT);
+            self.view
+                .send(&Instruction::Point { series: Series::of(node.map(outline).as_slice()) });
+        }
+    }
+
     pub fn present(&mut self, scene: Scene) {
         if !self.document.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, &scene.document)) {
             self.view.show(Arc::clone(&scene.document));
@@ -64,13 +76,13 @@ impl Stage {
             self.view.send(&Instruction::Hide { nodes: &scene.hidden });
         }
         if sent.is_none_or(|sent| !Arc::ptr_eq(&sent.outlines, &scene.outlines)) {
-            self.view.send(&Instruction::Outline { outlines: &scene.outlines });
+            self.view.send(&Instruction::Outline { series: Series::of(&scene.outlines) });
         }
         if sent.is_none_or(|sent| sent.anchors != scene.anchors) {
             self.view.send(&Instruction::Anchor { nodes: &scene.anchors });
         }
         if sent.is_none_or(|sent| !Arc::ptr_eq(&sent.spotlight, &scene.spotlight)) {
-            self.view.send(&Instruction::Spotlight { outlines: &scene.spotlight });
+            self.view.send(&Instruction::Spotlight { series: Series::of(&scene.spotlight) });
         }
         if sent.is_none_or(|sent| sent.aim != scene.aim) {
             self.view.send(&Instruction::Aim(&scene.aim));

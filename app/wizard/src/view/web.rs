@@ -24,6 +24,9 @@ const POLICY: &str = "default-src 'none'; style-src wrapsmith: data: 'unsafe-inl
 const SCRIPT: &str = concat!(
     "(() => { 'use strict';\n",
     include_str!("../../../../assets/view/tree.js"),
+    include_str!("../../../../assets/view/geometry.js"),
+    include_str!("../../../../assets/view/layer.js"),
+    include_str!("../../../../assets/view/cross.js"),
     include_str!("../../../../assets/view/overlay.js"),
     include_str!("../../../../assets/view/pointer.js"),
     include_str!("../../../../assets/view/tether.js"),

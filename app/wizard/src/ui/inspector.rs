@@ -1,0 +1,82 @@
+//! The tabs that look into one page: its output, its rules, their steps and its tree.
+
+use egui::{Key, KeyboardShortcut, Modifiers, Ui};
+use wrapsmith_script::Move;
+
+use super::inspect_tab::InspectTab;
+use super::rules_tab::RulesTab;
+use super::shortcuts::Action;
+use super::steps_tab::StepsTab;
+use super::table_tab::TableTab;
+use super::xml_tab::XmlTab;
+use super::{Commands, linked_bar, widgets};
+use crate::state::{Command, Inspect, State, Tab};
+
+const fn action(
+    name: &'static str,
+    modifiers: Modifiers,
+    key: Key,
+    command: fn() -> Command,
+) -> Action {
+    let keys = Some(KeyboardShortcut::new(modifiers, key));
+    Action { name, keys, command, is_possible: |state| state.page().is_some(), is_on: None }
+}
+
+pub const FINDING: &[Action] = &[
+    action("Find", Modifiers::COMMAND, Key::F, || Inspect::Find { may_be_script: true }.into()),
+    action("Pick by text or path", Modifiers::COMMAND, Key::K, || {
+        Inspect::Find { may_be_script: false }.into()
+    }),
+];
+
+pub const STEPPING: &[Action] = &[
+    action("Step in", Modifiers::NONE, Key::F11, || Inspect::Step(Move::In).into()),
+    action("Step over", Modifiers::NONE, Key::F10, || Inspect::Step(Move::Over).into()),
+    action("Step out", Modifiers::SHIFT, Key::F11, || Inspect::Step(Move::Out).into()),
+    action("Step back", Modifiers::SHIFT, Key::F10, || Inspect::Step(Move::Back).into()),
+    action("Run to the next break", Modifiers::NONE, Key::F8, || {
+        Inspect::Step(Move::Continue).into()
+    }),
+    action("Run back to a break", Modifiers::SHIFT, Key::F8, || {
+        Inspect::Step(Move::Reverse).into()
+    }),
+];
+
+#[derive(Default)]
+pub struct Inspector {
+    xml: XmlTab,
+    table: TableTab,
+    rules: RulesTab,
+    steps: StepsTab,
+    inspect: InspectTab,
+    /// The last request for a search box that was met.
+    finds: u64,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, state: &State, out: &mut Commands) {
+        let finds = state.inspection.finds;
+        let is_find = std::mem::replace(&mut self.finds, finds) != finds;
+        match state.tab {
+            Tab::Rules => self.rules.show(ui, state, is_find, out),
+            Tab::Inspect => self.inspect.show(ui, state, is_find, out),
+            _ if state.analysis.is_empty() => {
+                widgets::placeholder(
+                    ui,
+                    "What the wrapper extracts shows here\nafter your first click.",
+                );
+            }
+            Tab::Steps => self.steps.show(ui, state, out),
+            tab => {
+                linked_bar::show(ui, state, out);
+                match tab {
+                    Tab::Table => self.table.show(ui, state, out),
+                    _ => self.xml.show(ui, state, out),
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
