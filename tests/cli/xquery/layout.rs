@@ -1,5 +1,9 @@
 //! The functions that name what a person sees, and annotations.
 
+use proptest::{
+    collection::vec, prelude::*, sample::select, strategy::ValueTree, test_runner::TestRunner,
+};
+
 use super::Cases;
 
 const LABELS: &str = "<h2>Hotels</h2>
@@ -54,7 +58,25 @@ const TABLES: &str = "<table><caption>Rates</caption>
 <tr><td>98<td>97<tbody><tr><td>Hut<td>5</table>
 <table><tr><td>Title<tr><td>Room<td>Day<tr><td>Loft<td>7<table><thead><td>Day<tbody><td>8</table></table>";
 
+/// Labels, breaks and tables in any order and nesting, the same on every run.
+fn generated_cards() -> String {
+    let leaves = "Phone:|Phone|phone : 1|Fax|Town: Leeds|Old Court: 3|Court|:| |&nbsp;|12|<br>|<br><br>|\
+        <hr>|<!--c-->|<script>Fax: 1</script>|<tr>|<th>Fax|<td>Fax|<td colspan=2>|<td rowspan=2>4";
+    let tags = ["b", "span", "span class=l", "p", "div", "h3", "header", "li", "dt", "dd", "table"];
+    let leaf = select(leaves.split('|').map(String::from).collect::<Vec<_>>());
+    let part = leaf.prop_recursive(3, 30, 5, move |inner| {
+        (select(tags.to_vec()), vec(inner, 1..6)).prop_map(|(tag, inner)| {
+            format!("<{tag}>{}</{}>", inner.concat(), tag.split(' ').next().unwrap())
+        })
+    });
+    let card = vec(part, 2..6).prop_map(|it| format!("<section>{}</section>", it.concat()));
+    vec(card, 40).new_tree(&mut TestRunner::deterministic()).unwrap().current().concat()
+}
+
 pub fn add(cases: &mut Cases) {
+    let more =
+        "paragraphs()\n runs(*, .//hr)\n .//tr/column('Fax')\n .//th/below()\n . => paragraphs";
+    cases.add_rules("//section", &format!("{LABEL_RULES}\n{more}"), &generated_cards());
     cases.add_rules("//div[has-class('card')]", LABEL_RULES, LABELS);
     let single = "page { card in //div[has-class('card')] { fax = .//text() annotation 'Fax' } }";
     cases.add(single, LABELS);

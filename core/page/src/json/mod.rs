@@ -56,7 +56,10 @@ impl Page {
         ];
         let root = self.root().first_child().filter(|_| self.is_json())?;
         // What stands in a record speaks of that record.
-        let is_single = |node: &Node| node.position() == 1 && node.is_last();
+        let is_single = |node: &Node| {
+            let neighbours = [node.previous_sibling(), node.next_sibling()];
+            neighbours.iter().flatten().all(|other| other.name() != node.name())
+        };
         let named = |names: &[&str]| {
             let members = root.attributes().chain(root.descendants());
             members.into_iter().find(|node| {
