@@ -1,5 +1,6 @@
 //! `wrapsmith`: arguments in, text and an exit status out. The work is the engine's.
 
+mod auto;
 mod check;
 mod diff;
 mod export;
@@ -47,6 +48,8 @@ struct Arguments {
 enum Command {
     /// Learn a wrapper from a page and a few of its records
     Learn(learn::Learn),
+    /// Infer a wrapper and its DTD from pages alone
+    Auto(Box<auto::Auto>),
     /// Extract the records of pages
     #[command(after_help = EXIT_STATUSES)]
     Run(Box<run::Run>),
@@ -88,6 +91,7 @@ fn main() -> ExitCode {
         Command::Learn(learn) => {
             learn.execute(matches.subcommand().map_or(&matches, |(_, own)| own))
         }
+        Command::Auto(auto) => auto.execute(),
         Command::Run(run) => run.execute(),
         Command::Check(check) => check.execute(),
         Command::Repair(repair) => repair.execute(),

@@ -4,7 +4,7 @@ use std::{
 };
 
 use wrapsmith_fetch::{FetchError, Source};
-use wrapsmith_learn::{LearnError, LocateError, RepairError};
+use wrapsmith_learn::{InferError, LearnError, LocateError, RepairError};
 use wrapsmith_page::PageError;
 use wrapsmith_schema::{EditError, FieldPath, SchemaError};
 use wrapsmith_script::{Diagnostic, ParamError};
@@ -39,6 +39,8 @@ pub enum Error {
     Examples { path: PathBuf, cause: LocateError },
     #[error(transparent)]
     Learn(#[from] LearnError),
+    #[error(transparent)]
+    Infer(#[from] InferError),
     #[error(transparent)]
     Repair(#[from] RepairError),
     #[error(

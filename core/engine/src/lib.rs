@@ -36,8 +36,8 @@ pub use extraction::{Extraction, Finding};
 pub use job::{Commission, Job, NameError, OutputName, ParamTable, TableError, table_options};
 pub use project::{
     Browsed, Button, Cleaned, Cleaning, Examples, FieldKind, FilledField, FilledForm, Gesture,
-    Lesson, OldRules, Preview, Project, Proposal, Reading, Recording, Repair, Sample, Sight,
-    SitePreview, Way,
+    Inference, Lesson, OldRules, PageKind, Preview, Project, Proposal, Reading, Recording, Repair,
+    Sample, Sight, SitePreview, Way, Wish,
 };
 pub use text::{read_schema, read_text_file};
 pub use trial::{Trial, TrialResult};
@@ -45,7 +45,7 @@ pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, SNAPSHOT_SCRIPT, Secret, Source};
 pub use wrapsmith_learn::{
     Change, ChangeKind, Comparison, Confidence, FieldFeature, FieldRepair, FieldState, LearnedRule,
-    Mark, MarkKind, Profile, Question, RecoveredBlock, RecoveredItems, Spot, Steps, Symptom,
+    Mark, MarkKind, Offer, Profile, Question, RecoveredBlock, RecoveredItems, Spot, Steps, Symptom,
     SymptomKind,
 };
 pub use wrapsmith_script::{FollowId, Notation};

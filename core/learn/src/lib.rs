@@ -5,6 +5,7 @@
 //! field, `paths` and `cuts` propose rules, each with a cost for how brittle it is; `fields` runs
 //! them, adds what the `evidence` of the unmarked records holds against each, and takes the cheapest.
 
+mod auto;
 mod blocks;
 mod check;
 mod compare;
@@ -27,6 +28,7 @@ mod records;
 mod repair;
 mod vocabulary;
 
+pub use auto::{Discovery, InferError, Inferred, Offer, kinds_of_pages};
 pub use blocks::learn;
 pub use check::{Examination, Hint, Symptom, SymptomKind, Trend};
 pub use compare::{Change, ChangeKind, Comparison, compare, order::out_of_order};

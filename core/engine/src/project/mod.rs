@@ -5,6 +5,7 @@ mod cleaning;
 mod disk;
 mod examples;
 mod followed;
+mod inference;
 mod keeping;
 mod learning;
 mod links;
@@ -29,6 +30,7 @@ use std::{
 pub use browsing::{Browsed, Sight};
 pub use cleaning::{Cleaned, Cleaning, Reading};
 pub use examples::Examples;
+pub use inference::{Inference, PageKind, Wish};
 pub use learning::{Lesson, Proposal};
 pub use links::Way;
 pub use navigation::SitePreview;

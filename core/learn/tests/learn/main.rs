@@ -1,3 +1,4 @@
+mod auto;
 mod clicks;
 mod doubts;
 mod examples;
