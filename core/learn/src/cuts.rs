@@ -128,7 +128,7 @@ fn openings(excerpts: &[Excerpt]) -> Vec<Proposal> {
         return vec![Proposal::new("^", 0.0)];
     }
     let mut found = Vec::new();
-    for Proposal { text, cost } in contexts(&present, true) {
+    for Proposal { text, cost, .. } in contexts(&present, true) {
         if present.len() < sides.len() {
             found.push(Proposal::new(format!("^(?:.*?{text})?"), cost + 0.3));
         } else {
@@ -154,7 +154,7 @@ fn closings(excerpts: &[Excerpt]) -> Vec<Proposal> {
         return vec![Proposal::new("(.+)", 0.0)];
     }
     let mut found = Vec::new();
-    for Proposal { text, cost } in contexts(&present, false) {
+    for Proposal { text, cost, .. } in contexts(&present, false) {
         found.push(Proposal::new(format!("(.+?)(?:{text}|$)"), cost + 0.5));
         found.push(Proposal::new(format!("(.+?)(?:{text})?$"), cost + 0.6));
         if present.len() == sides.len() {

@@ -51,17 +51,16 @@ pub(super) fn picked_label<'l, 'p>(
 
 /// The rule with the label of its values, if that changes none of them.
 pub(super) fn proposed<'p>(test: &Test<'_, '_, 'p>, plain: Ranked<'p>) -> Ranked<'p> {
-    let in_path = plain
-        .candidate
-        .only_path()
-        .and_then(|path| Some(path.strip_prefix("after('")?.split_once('\'')?.0));
+    let in_path = plain.candidate.path_label.as_deref();
     // With no other record to confirm it, only an unmistakable label may become a condition.
     let common = test
+        .summary
         .label
         .as_ref()
         .filter(|label| !test.is_alone() || label.text.ends_with(':') && !test.repeats());
-    let Some(label) =
-        in_path.or(common.map(|label| label.text.as_str())).filter(|_| test.picked_label.is_none())
+    let Some(label) = in_path
+        .or(common.map(|label| label.text.as_str()))
+        .filter(|_| test.summary.picked_label.is_none())
     else {
         return plain;
     };

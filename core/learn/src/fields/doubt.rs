@@ -52,7 +52,7 @@ fn unmet<'p>(test: &Test<'_, '_, 'p>, winner: &Ranked<'p>) -> Vec<String> {
         .marks
         .iter()
         .rfind(|placed| placed.mark.kind == MarkKind::Label)
-        .filter(|_| test.picked_label.is_none());
+        .filter(|_| test.summary.picked_label.is_none());
     unmet.extend(label.map(|label| {
         format!("{} does not stand before the value or head its column", quoted(&label.mark.text))
     }));
@@ -76,9 +76,9 @@ fn own_doubt<'p>(
     }
     let unmarked = taken.iter().filter(|value| !test.wanted[at].iter().any(|mark| mark.is(value)));
     let oddness = |value: &&Found<'p>| match value.region.filter(|_| test.repeats()) {
-        Some(region) => (0.7 * test.looks.oddness(&value.text))
+        Some(region) => (0.7 * test.summary.looks.oddness(&value.text))
             .max(0.5 - test.item_worth(models, scope, region)),
-        None => test.looks.oddness(&value.text),
+        None => test.summary.looks.oddness(&value.text),
     };
     let (oddness, value) =
         unmarked.map(|value| (oddness(&value), value)).max_by(|a, b| a.0.total_cmp(&b.0))?;

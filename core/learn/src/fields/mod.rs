@@ -81,7 +81,7 @@ pub(crate) fn learn<'p>(task: &Task<'_, 'p>) -> Option<FieldRule<'p>> {
     loop {
         chosen.sort_unstable();
         chosen.dedup();
-        let test = Test::new(task, chosen.clone());
+        let test = whole.on(chosen.clone());
         let (winner, rivals) = refining::best(&test)?;
         let winner = annotation::proposed(&whole, Ranked::on(&whole, winner.candidate)?);
         let troubled: Vec<usize> = whole
@@ -108,7 +108,7 @@ fn finished<'p>(test: Test<'_, '_, 'p>, winner: Ranked<'p>, verdict: Verdict<'p>
         path: candidate.only_path().map(str::to_owned),
         cost: candidate.cost,
         is_shared: test.is_shared(&values),
-        looks: test.looks,
+        looks: test.summary.looks.clone(),
         rule,
         values,
         verdict,

@@ -1,5 +1,7 @@
 //! The one ranking: a rule's own cost, plus the marks that it breaks, plus the evidence against it.
 
+use std::rc::Rc;
+
 use wrapsmith_script::{Found, RuleBody};
 
 use super::annotation::clause;
@@ -16,18 +18,27 @@ pub(super) struct Candidate {
     /// A path and its filters; later ones serve where earlier ones find nothing.
     pub sources: Vec<(String, String)>,
     pub label: Option<String>,
+    /// The label that its only path starts at.
+    pub path_label: Option<Rc<str>>,
     pub cost: f32,
 }
 
 impl Candidate {
     pub fn new(test: &Test<'_, '_, '_>, path: &Proposal, filter: &Proposal) -> Self {
         let sources = vec![(path.text.clone(), filter.text.clone())];
-        Self { sources, label: test.picked_label.map(str::to_owned), cost: path.cost + filter.cost }
+        let (label, path_label) =
+            (test.summary.picked_label.map(str::to_owned), path.label.clone());
+        Self { sources, label, path_label, cost: path.cost + filter.cost }
     }
 
     pub fn or_else(&self, other: &Self) -> Self {
         let sources = [&self.sources[..], &other.sources].concat();
-        Self { sources, label: self.label.clone(), cost: self.cost.max(other.cost) + 1.0 }
+        Self {
+            sources,
+            label: self.label.clone(),
+            path_label: None,
+            cost: self.cost.max(other.cost) + 1.0,
+        }
     }
 
     /// One list of what both find, if their filters are the same.

@@ -48,13 +48,15 @@ fn narrowed<'p>(test: &Test<'_, '_, 'p>, wide: &Ranked<'p>) -> Option<Ranked<'p>
                     -0.3
                 }
                 () if test.repeats() => test.item_worth(&models, test.scopes[at], region),
-                () => 0.6 - test.looks.oddness(&value.text).min(0.55),
+                () => 0.6 - test.summary.looks.oddness(&value.text).min(0.55),
             };
             items.push(Item { region, worth });
         }
     }
     let path = if path.ends_with('.') { format!("({path})") } else { path.clone() };
-    let narrow = narrow(&Proposal::new(&path, wide.candidate.cost), &mut items, None);
+    let label = wide.candidate.path_label.clone();
+    let narrow =
+        narrow(&Proposal { label, ..Proposal::new(&path, wide.candidate.cost) }, &mut items, None);
     (narrow.text != path)
         .then(|| Ranked::on(test, Candidate::new(test, &narrow, &Proposal::new(filter, 0.0))))?
 }

@@ -1,6 +1,7 @@
 //! Some of a field's records, with what a rule should and should not find in each.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use wrapsmith_page::{Node, Region};
 use wrapsmith_script::Found;
@@ -27,6 +28,12 @@ pub(super) struct Test<'t, 'l, 'p> {
     pub scopes: Vec<Scope<'p>>,
     pub wanted: Vec<Vec<&'l Shown<'p>>>,
     pub unwanted: Vec<Vec<&'l Shown<'p>>>,
+    pub summary: Rc<Summary<'l, 'p>>,
+    pub kin: OnceCell<Vec<Vec<Node<'p>>>>,
+}
+
+/// What all of a task's marks show, whichever records are tested.
+pub(super) struct Summary<'l, 'p> {
     pub looks: Looks,
     /// What stands before every marked value.
     pub label: Option<Label>,
@@ -36,7 +43,6 @@ pub(super) struct Test<'t, 'l, 'p> {
     pub marked_items: Vec<Node<'p>>,
     /// The heading of all the marked items of a list, if it names the field.
     own_heading: Option<Node<'p>>,
-    pub kin: OnceCell<Vec<Vec<Node<'p>>>>,
 }
 
 /// The first and the last of a list's items that an example gives. People start at the top, and
@@ -69,19 +75,8 @@ pub(super) fn item_of<'p>(node: Node<'p>, scope: Region<'p>) -> Node<'p> {
     node.ancestors().take_while(|up| adds_nothing(up) && !is_list(up)).last().unwrap_or(node)
 }
 
-impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
-    pub fn new(task: &'t Task<'l, 'p>, chosen: Vec<usize>) -> Self {
-        let (mut wanted, mut unwanted) =
-            (vec![Vec::new(); chosen.len()], vec![Vec::new(); chosen.len()]);
-        for placed in &task.marks {
-            match (chosen.binary_search(&placed.scope), placed.mark.kind) {
-                (Ok(at), MarkKind::Value) => wanted[at].push(placed.mark),
-                (Ok(at), MarkKind::NotValue | MarkKind::NotRecord) => {
-                    unwanted[at].push(placed.mark)
-                }
-                _ => {}
-            }
-        }
+impl<'l, 'p> Summary<'l, 'p> {
+    fn of(task: &Task<'l, 'p>) -> Self {
         let values: Vec<_> = task
             .marks
             .iter()
@@ -105,18 +100,39 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
             .filter(names_field)
             .filter(|first| headings.all(|it| it == Some(*first)));
         Self {
-            own_heading,
-            task,
-            scopes: chosen.iter().map(|at| task.scopes[*at]).collect(),
-            chosen,
-            wanted,
-            unwanted,
             looks: Looks::of(&texts, are_links),
             label: annotation::common_label(task, &values),
             picked_label: annotation::picked_label(task, &values),
             marked_items,
-            kin: OnceCell::new(),
+            own_heading,
         }
+    }
+}
+
+impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
+    pub fn new(task: &'t Task<'l, 'p>, chosen: Vec<usize>) -> Self {
+        Self::with(task, Rc::new(Summary::of(task)), chosen)
+    }
+
+    /// The same task on other records.
+    pub fn on(&self, chosen: Vec<usize>) -> Self {
+        Self::with(self.task, Rc::clone(&self.summary), chosen)
+    }
+
+    fn with(task: &'t Task<'l, 'p>, summary: Rc<Summary<'l, 'p>>, chosen: Vec<usize>) -> Self {
+        let (mut wanted, mut unwanted) =
+            (vec![Vec::new(); chosen.len()], vec![Vec::new(); chosen.len()]);
+        for placed in &task.marks {
+            match (chosen.binary_search(&placed.scope), placed.mark.kind) {
+                (Ok(at), MarkKind::Value) => wanted[at].push(placed.mark),
+                (Ok(at), MarkKind::NotValue | MarkKind::NotRecord) => {
+                    unwanted[at].push(placed.mark)
+                }
+                _ => {}
+            }
+        }
+        let scopes = chosen.iter().map(|at| task.scopes[*at]).collect();
+        Self { task, scopes, chosen, wanted, unwanted, summary, kin: OnceCell::new() }
     }
 
     pub fn repeats(&self) -> bool {
@@ -173,7 +189,7 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
                 || self.rejected_count(*at, &values[*at]) > 0
         };
         let is_suspect = |at: &usize| {
-            values[*at].first().is_none_or(|value| self.looks.oddness(&value.text) >= ODD)
+            values[*at].first().is_none_or(|value| self.summary.looks.oddness(&value.text) >= ODD)
         };
         let has_errors = (0..values.len()).any(|at| against_marks(&at));
         (0..values.len())
@@ -219,7 +235,7 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
                 .map(move |region| item_of(region.first(), self.scopes[at].region))
         };
         let models: Vec<Node> = (0..values.len()).flat_map(in_scope).take(8).collect();
-        if models.is_empty() { self.marked_items.clone() } else { models }
+        if models.is_empty() { self.summary.marked_items.clone() } else { models }
     }
 
     /// From -1 to 1: how much an unmarked item of a list belongs with the models.
@@ -232,7 +248,7 @@ impl<'t, 'l, 'p> Test<'t, 'l, 'p> {
                 .heading()
                 .is_some_and(|other| other.name() == own.name() && other.text() != own.text())
         };
-        let is_elsewhere = self.own_heading.is_some_and(ends_section);
+        let is_elsewhere = self.summary.own_heading.is_some_and(ends_section);
         0.5 - 1.1 * least_strangeness(item, models.iter().copied())
             - f32::from(is_subheading || is_elsewhere)
     }

@@ -2,7 +2,7 @@
 
 use wrapsmith_page::{Node, NodeKind, Region};
 
-use super::steps::{named, positioned};
+use super::steps::{Basis, Condition, named, named_with_best, positioned};
 use super::{Hints, Proposal, Target, cheapest};
 
 const CHILD: f32 = 0.15;
@@ -76,7 +76,11 @@ fn like_siblings<'p>(from: Region<'p>, node: Node<'p>) -> Vec<Node<'p>> {
 struct Descent<'a, 'p> {
     chain: &'a [Node<'p>],
     named: Vec<Vec<Proposal>>,
+    /// The condition of each one's best name.
+    conditions: Vec<Option<Condition<'p>>>,
     positioned: Vec<Vec<Proposal>>,
+    /// Each as a child, by its tag alone.
+    plain: Vec<Proposal>,
     hints: &'a Hints,
     from_page: bool,
 }
@@ -84,16 +88,22 @@ struct Descent<'a, 'p> {
 impl<'a, 'p> Descent<'a, 'p> {
     fn new(from: Region<'p>, chain: &'a [Node<'p>], hints: &'a Hints) -> Self {
         let near = |at: usize| at + MOST_ANCHORS >= chain.len();
-        let names = |(at, node): (usize, &Node)| {
+        let names = |(at, node): (usize, &Node<'p>)| {
             if near(at) && node.name() != "html" && node.name() != "body" {
-                named(*node, hints)
+                named_with_best(*node, hints)
             } else {
-                Vec::new()
+                (Vec::new(), None)
             }
+        };
+        let (named, conditions) = chain.iter().enumerate().map(names).unzip();
+        let plain = |node: &Node| {
+            Proposal::new(node.node_test(), if node.name() == "tbody" { 0.0 } else { CHILD })
         };
         Self {
             chain,
-            named: chain.iter().enumerate().map(names).collect(),
+            named,
+            conditions,
+            plain: chain.iter().map(plain).collect(),
             positioned: chain
                 .iter()
                 .map(|node| positioned(*node, &like_siblings(from, *node), hints))
@@ -118,7 +128,7 @@ impl<'a, 'p> Descent<'a, 'p> {
         for at in 0..=last {
             let distance = 0.06 * (last - at) as f32;
             let heads = self.heads(at);
-            for tail in self.tails(at + 1) {
+            for tail in if heads.is_empty() { Vec::new() } else { self.tails(at + 1) } {
                 ways.extend(heads.iter().map(|head| head.then(&tail).dearer(distance)));
             }
             anchors.extend(self.named[at].iter().take(2).map(|step| (at, anywhere(step))));
@@ -153,7 +163,7 @@ impl<'a, 'p> Descent<'a, 'p> {
     /// `//div[has-class('fact')][2]`, where like siblings share the name.
     fn numbered(&self, at: usize) -> Option<Proposal> {
         let (node, name) = (self.chain[at], self.named[at].first()?);
-        let class = name.text.split_once("[has-class('")?.1.strip_suffix("')]")?;
+        let Basis::Class(class) = self.conditions[at].as_ref()?.basis else { return None };
         let is_like = |other: &Node| other.name() == node.name() && other.has_class(class);
         let before = node.preceding_siblings().filter(is_like).count();
         let cost = self.positioned[at].first()?.cost;
@@ -163,10 +173,8 @@ impl<'a, 'p> Descent<'a, 'p> {
 
     /// `//*[has-class('price')]`, for a name that several tags may carry.
     fn any_tag(&self, at: usize) -> Option<Proposal> {
-        let name = self.named[at].first()?;
-        let (_, predicate) =
-            name.text.split_once('[').filter(|(_, it)| it.starts_with(['@', 'h']))?;
-        Some(Proposal::new(format!("//*[{predicate}"), name.cost + 0.3))
+        let condition = self.conditions[at].as_ref().filter(|it| it.basis != Basis::Other)?;
+        Some(condition.on("//*").dearer(0.3))
     }
 
     /// The ways from the parent of the element at `from` to the target.
@@ -227,16 +235,13 @@ impl<'a, 'p> Descent<'a, 'p> {
         stretch: std::ops::Range<usize>,
         numbered: impl Fn(usize) -> bool,
     ) -> Proposal {
-        let step = |at: usize| match self.positioned[at].first().filter(|_| numbered(at)) {
-            Some(step) => child(step),
-            None => {
-                let node = self.chain[at];
-                child(&Proposal::new(
-                    node.node_test(),
-                    if node.name() == "tbody" { 0.0 } else { CHILD },
-                ))
-            }
-        };
-        stretch.fold(Proposal::new("", 0.0), |way, at| way.then(&step(at)))
+        let mut way = Proposal::new(String::with_capacity(8 * stretch.len()), 0.0);
+        for at in stretch {
+            let step =
+                self.positioned[at].first().filter(|_| numbered(at)).unwrap_or(&self.plain[at]);
+            way.text.extend(["/", &step.text]);
+            way.cost += step.cost;
+        }
+        way
     }
 }

@@ -48,5 +48,6 @@ pub(super) fn propose(target: &Target<'_, '_>) -> Vec<Proposal> {
         };
         starts.extend(ways.into_iter().filter(|way| !way.text.is_empty()).map(within));
     }
+    starts.iter_mut().for_each(|start| start.label = Some(label.text.as_str().into()));
     starts.iter().flat_map(|start| target.via(start, beside, 8)).collect()
 }

@@ -11,6 +11,7 @@ mod spanning;
 pub(crate) mod steps;
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use wrapsmith_page::{Node, NodeKind, Region};
 
@@ -25,15 +26,18 @@ pub(crate) use descent::{descents, relative};
 pub(crate) struct Proposal {
     pub text: String,
     pub cost: f32,
+    /// The label that the path starts at.
+    pub label: Option<Rc<str>>,
 }
 
 impl Proposal {
     pub fn new(text: impl Into<String>, cost: f32) -> Self {
-        Self { text: text.into(), cost }
+        Self { text: text.into(), cost, label: None }
     }
 
     pub fn then(&self, next: &Self) -> Self {
-        Self::new([self.text.as_str(), &next.text].concat(), self.cost + next.cost)
+        let text = [self.text.as_str(), &next.text].concat();
+        Self { text, cost: self.cost + next.cost, label: self.label.clone() }
     }
 
     pub fn dearer(self, by: f32) -> Self {

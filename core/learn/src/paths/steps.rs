@@ -16,13 +16,44 @@ const NAMING_WORDS: &[&str] =
 const LONGEST_NAME: usize = 48;
 const LONGEST_CUED_TEXT: usize = 160;
 
+/// A condition that says what a node is.
+pub(super) struct Condition<'p> {
+    pub proposal: Proposal,
+    pub basis: Basis<'p>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Basis<'p> {
+    Class(&'p str),
+    /// The whole value of an attribute.
+    Attribute,
+    Other,
+}
+
+impl Condition<'_> {
+    fn other(proposal: Proposal) -> Self {
+        Self { proposal, basis: Basis::Other }
+    }
+
+    pub fn on(&self, test: &str) -> Proposal {
+        Proposal::new(format!("{test}[{}]", self.proposal.text), self.proposal.cost)
+    }
+}
+
 /// The steps that name a node by what it is, never by where it is.
 pub(crate) fn named(node: Node<'_>, hints: &Hints) -> Vec<Proposal> {
-    let test = node.node_test();
-    let mut steps: Vec<Proposal> = predicates(node, hints)
-        .into_iter()
-        .map(|it| Proposal::new(format!("{test}[{}]", it.text), it.cost))
-        .collect();
+    named_with_best(node, hints).0
+}
+
+/// As [`named`], and the condition of the first step if it has one.
+pub(super) fn named_with_best<'p>(
+    node: Node<'p>,
+    hints: &Hints,
+) -> (Vec<Proposal>, Option<Condition<'p>>) {
+    let (test, conditions) = (node.node_test(), conditions(node, hints));
+    let mut steps: Vec<Proposal> = conditions.iter().map(|it| it.on(&test)).collect();
+    let best = steps.iter().zip(conditions).min_by(|a, b| Proposal::by_cost(a.0, b.0));
+    let best = best.map(|(step, condition)| (step.clone(), condition));
     let wanted_title = hints.vocabulary.affinity("title");
     match node.name() {
         "h1" => steps.push(Proposal::new("h1", 0.6 - 0.6 * wanted_title)),
@@ -35,20 +66,30 @@ pub(crate) fn named(node: Node<'_>, hints: &Hints) -> Vec<Proposal> {
         }
         _ => {}
     }
-    cheapest(steps, 4)
+    let steps = cheapest(steps, 4);
+    let best = best.filter(|(step, _)| steps.first() == Some(step));
+    (steps, best.map(|(_, condition)| condition))
 }
 
 /// Conditions that hold for the node and say what it is.
 pub(crate) fn predicates(node: Node<'_>, hints: &Hints) -> Vec<Proposal> {
-    let mut found = cued(node, hints);
+    conditions(node, hints).into_iter().map(|condition| condition.proposal).collect()
+}
+
+fn conditions<'p>(node: Node<'p>, hints: &Hints) -> Vec<Condition<'p>> {
+    let mut found: Vec<Condition> = cued(node, hints).into_iter().map(Condition::other).collect();
     if node.kind() == NodeKind::Element {
         found.extend(by_class(node, hints).chain(by_sole_class(node, hints)));
         found.extend(node.attributes().filter_map(|attribute| by_attribute(attribute, hints)));
-        found.extend(by_link(node).into_iter().chain(by_row_heading(node, hints)));
+        found.extend(
+            by_link(node).into_iter().chain(by_row_heading(node, hints)).map(Condition::other),
+        );
         let headings =
             node.column_headings().filter(|_| node.is_cell()).filter_map(|cell| column_name(cell));
         found.extend(
-            headings.map(|heading| Proposal::new(format!("column({})", literal(&heading)), 0.4)),
+            headings
+                .map(|heading| Proposal::new(format!("column({})", literal(&heading)), 0.4))
+                .map(Condition::other),
         );
     }
     found
@@ -85,24 +126,30 @@ fn by_part(attribute: &str, name: &str, hints: &Hints) -> Option<Proposal> {
     ))
 }
 
-fn by_class<'a>(node: Node<'a>, hints: &'a Hints) -> impl Iterator<Item = Proposal> {
+fn by_class<'p>(node: Node<'p>, hints: &Hints) -> impl Iterator<Item = Condition<'p>> {
     node.classes().take(12).enumerate().filter_map(|(at, class)| match name_cost(class, hints) {
         Some(cost) => {
-            Some(Proposal::new(format!("has-class({})", literal(class)), cost + 0.02 * at as f32))
+            let text = format!("has-class({})", literal(class));
+            Some(Condition {
+                proposal: Proposal::new(text, cost + 0.02 * at as f32),
+                basis: Basis::Class(class),
+            })
         }
-        None => by_part("class", class, hints),
+        None => by_part("class", class, hints).map(Condition::other),
     })
 }
 
 /// Tells `class="list"` from `class="list special"`.
-fn by_sole_class(node: Node<'_>, hints: &Hints) -> Option<Proposal> {
+fn by_sole_class<'p>(node: Node<'p>, hints: &Hints) -> Option<Condition<'p>> {
     let class = node
         .attribute("class")
         .filter(|class| !class.is_empty() && !class.contains(char::is_whitespace))?;
-    Some(Proposal::new(format!("@class={}", literal(class)), name_cost(class, hints)? + 0.45))
+    let proposal =
+        Proposal::new(format!("@class={}", literal(class)), name_cost(class, hints)? + 0.45);
+    Some(Condition { proposal, basis: Basis::Attribute })
 }
 
-fn by_attribute(attribute: Node<'_>, hints: &Hints) -> Option<Proposal> {
+fn by_attribute<'p>(attribute: Node<'p>, hints: &Hints) -> Option<Condition<'p>> {
     let (name, value) = (attribute.name(), attribute.value());
     let extra = match name {
         "itemprop" | "property" => -0.15,
@@ -122,9 +169,11 @@ fn by_attribute(attribute: Node<'_>, hints: &Hints) -> Option<Proposal> {
     }
     match name_cost(value, hints).filter(|_| !value.contains(|c: char| c.is_ascii_digit())) {
         Some(cost) => {
-            Some(Proposal::new(format!("@{name}={}", literal(value)), (cost + extra).max(0.05)))
+            let proposal =
+                Proposal::new(format!("@{name}={}", literal(value)), (cost + extra).max(0.05));
+            Some(Condition { proposal, basis: Basis::Attribute })
         }
-        None => by_part(name, value, hints).map(|part| part.dearer(extra)),
+        None => by_part(name, value, hints).map(|part| Condition::other(part.dearer(extra))),
     }
 }
 

@@ -107,7 +107,7 @@ pub(super) fn choose<'p>(
             best.path.cost + other.path.cost,
         );
     }
-    let Proposal { text, cost } = best.path;
+    let Proposal { text, cost, .. } = best.path;
     Some(Proposal::new(
         if judge.shape.form == Form::Run { format!("runs({text})") } else { text },
         cost,

@@ -182,3 +182,11 @@ fn a_field_with_two_kinds_of_markup_gets_two_paths() {
     );
     assert!(taught.rule("item/price").contains(" else "), "{}", taught.script.source());
 }
+
+#[test]
+fn a_label_with_an_apostrophe_becomes_the_annotation() {
+    let html = "<h1>Puffin</h1><dl><dt>Port<dd>Leith<dt>Ship's pilot<dd>Ada Quill</dl>";
+    let examples = json!([{"name": "Puffin", "pilot": "Ada Quill"}]);
+    let taught = Taught::from_json(&list_of("name, pilot"), html, &examples, None);
+    assert_eq!(taught.rule("item/pilot"), r#"after("Ship's pilot") annotation "Ship's pilot""#);
+}

@@ -33,7 +33,8 @@ pub(super) fn distant<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
         node.self_and_ancestors().take(4).find(|it| it.is_heading()).map(Node::name)
     };
     let is_alike = |source: &&Region<'p>| {
-        test.marked_items
+        test.summary
+            .marked_items
             .iter()
             .any(|item| rank(*item).is_none() || rank(*item) == rank(source.first()))
     };

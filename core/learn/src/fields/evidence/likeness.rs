@@ -23,7 +23,7 @@ pub(super) fn odd_values<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f3
         return 0.0;
     }
     let oddness = firsts(test, values)
-        .map(|(_, value)| (test.looks.oddness(&value.text) - NATURAL).max(0.0))
+        .map(|(_, value)| (test.summary.looks.oddness(&value.text) - NATURAL).max(0.0))
         .sum();
     1.6 * weigh(oddness, values.len())
 }
@@ -63,7 +63,7 @@ pub(super) fn odd_remainders<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -
 
 /// The marked values have a label; one without it has slid in from a neighbour.
 pub(super) fn unlabelled<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
-    let Some(label) = &test.label else { return 0.0 };
+    let Some(label) = &test.summary.label else { return 0.0 };
     let lacks_it =
         |value: &&Found| value.region.is_some_and(|region| !region.is_labelled(&label.text));
     let weight = if test.task.field.is_optional() { 1.6 } else { 0.5 };

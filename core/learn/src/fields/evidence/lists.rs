@@ -74,13 +74,14 @@ fn kin<'p>(test: &Test<'_, '_, 'p>) -> Vec<Vec<Node<'p>>> {
             nodes.clone().min().zip(nodes.max())
         });
         let is_kin = |node: &Node<'p>| {
-            test.marked_items
+            test.summary
+                .marked_items
                 .iter()
                 .any(|item| item.name() == node.name() && item.kind() == node.kind())
                 && named_ends.flatten().is_none_or(|(first, last)| (first..=last).contains(node))
-                && least_strangeness(*node, test.marked_items.iter().copied()) < 0.15
+                && least_strangeness(*node, test.summary.marked_items.iter().copied()) < 0.15
                 && (node.region().has_text() || node.is_link())
-                && test.item_worth(&test.marked_items, *scope, node.region()) > 0.0
+                && test.item_worth(&test.summary.marked_items, *scope, node.region()) > 0.0
         };
         scope.region.descendants().map(Region::first).filter(is_kin).collect()
     };
