@@ -1,6 +1,6 @@
 mod report;
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{num::NonZeroUsize, panic::resume_unwind, path::PathBuf};
 
 use wrapsmith_engine::{PageKind, Pages, Project, Sample, Source, Wish, read_schema};
 use wrapsmith_page::Url;
@@ -53,8 +53,13 @@ impl Auto {
                         1 => self.output.clone(),
                         _ => self.output.join(format!("kind-{number}")),
                     };
-                    inference.project.save(&folder)?;
-                    let report = report::Report::of(&inference);
+                    // Both read every page once more.
+                    let (saved, report) = std::thread::scope(|scope| {
+                        let saving = scope.spawn(|| inference.project.save(&folder));
+                        let report = report::Report::of(&inference);
+                        (saving.join().unwrap_or_else(|panic| resume_unwind(panic)), report)
+                    });
+                    saved?;
                     paragraphs.extend(report.paragraphs(&folder, self.template));
                     status = if report.is_sound() { status } else { Status::DoesNotFit };
                 }

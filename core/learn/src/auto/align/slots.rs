@@ -38,6 +38,12 @@ pub(super) fn line_up(mut rows: Vec<Row<'_>>) -> Vec<Vec<Token<'_>>> {
 
 /// For each token the slot that it fills, if any: the best match that keeps the order of both.
 fn homes(slots: &[Vec<Token<'_>>], row: &Row<'_>) -> Vec<Option<usize>> {
+    // Most rows have every part, and need no search.
+    let is_at_home =
+        |(slot, token): (&Vec<Token>, &Token)| fit(&slot[0], token).is_some_and(|it| it > 1.2);
+    if slots.len() == row.len() && slots.iter().zip(row).all(is_at_home) {
+        return (0..row.len()).map(Some).collect();
+    }
     let width = row.len() + 1;
     let mut best = vec![0.0_f32; (slots.len() + 1) * width];
     for (at, slot) in slots.iter().enumerate().rev() {

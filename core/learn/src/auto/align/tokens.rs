@@ -250,7 +250,9 @@ fn incidental_tags<'p>(rows: &[Row<'p>]) -> Vec<&'p str> {
                 let used = uses.entry(token.tag).or_default();
                 *used.counts.entry(number).or_default() += 1;
                 used.in_text += usize::from(is_prose || before && after && token.names.is_empty());
-                used.in_prose += usize::from(is_prose && before && after);
+                let joins_words =
+                    token.text.len() < 5 && token.text.starts_with(char::is_lowercase);
+                used.in_prose += usize::from((is_prose || joins_words) && before && after);
                 used.at_edge += usize::from(token.names.is_empty() && (before || after));
             }
         }

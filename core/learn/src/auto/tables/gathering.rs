@@ -71,56 +71,79 @@ fn joined<'p>(list: &Table<'p>) -> Option<Column<'p>> {
 }
 
 fn of_slot<'p>(slot: &Slot<'p>, is_in_list: bool) -> Table<'p> {
-    let model = slot.model();
     let mut table = gathered(&slot.inner, is_in_list);
-    // A cell is one value to its author, whatever parts it has.
-    let is_short = || {
-        table.texts().map(Column::length).sum::<f32>() < 24.0
-            && table.columns.iter().all(|it| it.role == Role::Text && it.label.is_none())
-    };
-    let is_cell =
-        model.first.is_cell() && (has_only_remarks(&table) || is_short()) && !is_one_text(&table);
-    let is_taken_whole = |whole: &Column| {
+    if slot.model().tag == TEXT {
+        table.columns.extend(text_of(slot, vec![slot.model().first]));
+    } else if let Some(whole) = whole_of(slot, &table, is_in_list) {
         let is_line = slot.tokens.iter().all(is_one_line);
-        match is_in_list {
-            true => is_line && is_phrase(&table, whole) || is_one_text(&table) || is_cell,
-            false => is_line,
-        }
-    };
-    let texts = table.all_columns().into_iter().filter(|it| it.role == Role::Text && !it.is_label);
-    let (labels, slots): (Vec<_>, Vec<_>) = texts.map(|it| (&it.label, it.slots[0])).unzip();
-    let has_parts = slots.len() > 1
-        || !slots.is_empty() && (!table.lists.is_empty() || !is_in_list && slot.inner.len() > 1);
-    let is_labelled_twice = labels.iter().any(|label| label.is_some() && *label != labels[0])
-        && (is_in_list || slot.model().text.contains([':', '：']));
-    if model.tag == TEXT {
-        table.columns.extend(text_of(slot, vec![model.first]));
-    } else if has_parts
-        && !is_labelled_twice
-        && let Some(mut whole) = text_of(slot, slots).filter(is_taken_whole)
-    {
-        whole.label = labels[0].clone();
-        if is_in_list && !is_cell {
+        let is_all = is_in_list && (is_line && is_phrase(&table, &whole) || is_one_text(&table));
+        let may_be_all = match is_in_list {
+            true => is_named_value(slot, &table, &whole),
+            false => is_line && (!has_link(&table, &whole) || whole.share(starts_with_digit) > 0.5),
+        };
+        if is_all {
             table.columns.retain(|column| column.role != Role::Text);
             table.lists.clear();
         }
-        table.columns.insert(0, tidying::without_label(whole));
+        if is_all || may_be_all {
+            table.columns.insert(0, tidying::without_label(whole));
+        }
     }
     table.columns.extend(address_of(slot));
-    if let Some(label) = label_of(slot) {
-        let mut texts = table.columns.iter_mut().filter(|it| it.role == Role::Text && !it.is_label);
-        let named = texts.find(|column| column.share(|text| text != label) > 0.5);
-        if let Some(column) = named.filter(|column| column.label.is_none()) {
-            column.label = Some(label.clone());
-            *column = tidying::without_label(column.clone());
-        }
-        let addresses = table.columns.iter_mut().filter(|it| it.role != Role::Text);
-        let list = table.lists.first_mut().map(|list| &mut list.label);
-        for unnamed in addresses.map(|column| &mut column.label).chain(list) {
-            unnamed.get_or_insert_with(|| label.clone());
-        }
-    }
+    label_of(slot).into_iter().for_each(|label| give_label(&mut table, label));
     table
+}
+
+/// All the text of an element that has several parts, unless they have labels of their own.
+fn whole_of<'p>(slot: &Slot<'p>, parts: &Table<'p>, is_in_list: bool) -> Option<Column<'p>> {
+    let mut texts = parts.all_columns();
+    texts.retain(|column| column.role == Role::Text && !column.is_label);
+    let label = texts.first()?.label.clone();
+    let has_parts =
+        texts.len() > 1 || !parts.lists.is_empty() || !is_in_list && slot.inner.len() > 1;
+    let is_label =
+        |other: &String| other.len() > 3 && is_in_list || slot.model().text.contains([':', '：']);
+    let is_labelled_twice =
+        texts.iter().any(|it| it.label != label && it.label.as_ref().is_some_and(is_label));
+    let slots = (has_parts && !is_labelled_twice).then(|| texts.iter().map(|it| it.slots[0]))?;
+    Some(Column { label, ..text_of(slot, slots.collect())? })
+}
+
+/// The label is that of the first text, of the first list, and of any address.
+fn give_label(parts: &mut Table<'_>, label: String) {
+    let mut texts = parts.columns.iter_mut().filter(|it| it.role == Role::Text && !it.is_label);
+    let named = texts.find(|column| column.share(|text| text != label) > 0.5);
+    if let Some(column) = named.filter(|column| column.label.is_none()) {
+        *column = tidying::without_label(Column { label: Some(label.clone()), ..column.clone() });
+    }
+    let addresses = parts.columns.iter_mut().filter(|it| it.role != Role::Text);
+    let list = parts.lists.first_mut().map(|list| &mut list.label);
+    for unnamed in addresses.map(|column| &mut column.label).chain(list) {
+        unnamed.get_or_insert_with(|| label.clone());
+    }
+}
+
+/// A cell, a heading or a link is one value to its author, unless it plainly holds several.
+fn is_named_value(slot: &Slot<'_>, parts: &Table<'_>, whole: &Column<'_>) -> bool {
+    let element = slot.model().first;
+    let is_short = whole.length() < 26.0
+        && parts.columns.iter().all(|it| it.role == Role::Text && it.label.is_none());
+    let is_wording = || {
+        slot.tokens.iter().all(is_one_line)
+            && parts.texts().all(|it| it.share(|text| text.contains(char::is_numeric)) < 0.5)
+            && whole.share(|text| text.contains(['|', '(', ':', '–', '—']) || text.contains(" - "))
+                < 0.5
+    };
+    element.is_cell() && (is_short || has_only_remarks(parts))
+        || (element.is_cell() || element.is_heading() || element.name() == "a") && is_wording()
+}
+
+fn has_link(parts: &Table<'_>, whole: &Column<'_>) -> bool {
+    parts.columns.iter().any(|it| it.role == Role::Link && it.values.len() * 2 > whole.values.len())
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(char::is_numeric)
 }
 
 fn label_of(slot: &Slot<'_>) -> Option<String> {
@@ -181,12 +204,9 @@ fn is_phrase(parts: &Table<'_>, whole: &Column<'_>) -> bool {
             smooth += usize::from(goes_on);
         }
     }
-    let has_link = parts
-        .columns
-        .iter()
-        .any(|it| it.role == Role::Link && it.values.len() * 2 > whole.values.len());
+
     whole.length() < LONGEST_PHRASE
-        && !has_link
+        && !has_link(parts, whole)
         && smooth * 5 > joints * 3
         && whole.share(|text| text.contains(char::is_numeric)) > 0.5
 }

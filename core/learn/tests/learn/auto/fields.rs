@@ -42,6 +42,16 @@ fn emphasis_within_a_text_does_not_split_it() {
 }
 
 #[test]
+fn a_small_word_in_italics_does_not_split_a_name() {
+    let blends = TEAS.map(|[name, price, _]| [name, "and", price]);
+    let html = format!("<table>{}</table>", each(&blends, "<tr><td>{0} <i>{1}</i> Honey<td>{2}"));
+    assert_eq!(
+        Auto::of(&[&html]).run(&html)[2],
+        json!({"name": "Jade Needle and Honey", "price": "$7.25"})
+    );
+}
+
+#[test]
 fn names_come_from_headings_labels_properties_and_classes() {
     let named = ["blend", "per_ounce", "picked_on"];
     let layouts = [
