@@ -29,6 +29,13 @@ const UNSTYLED_STYLE = `
   :where(a[href]:empty, a[href] > :is(i, span):empty:only-child)::before { content: "[link]" }
   :where(td, th) { padding: 3px 6px }`;
 
+// A JSON reply: each value beside its key, and each object indented under its own.
+const JSON_STYLE = `
+  html[data-wrapsmith-key] { font: 14px/1.7 sans-serif; padding: 12px 16px; background: white; color: #111 }
+  div[data-wrapsmith-key]::before { content: attr(data-wrapsmith-key) ": "; color: #777; font-family: monospace }
+  div[data-wrapsmith-key] > div { margin-left: 20px }
+  div[data-wrapsmith-key]:has(> div) { margin: 4px 0 }`;
+
 /** Ends when the page shows in its own styles. @param {Tree} tree */
 async function buildTree(tree) {
   const fragment = document.createDocumentFragment();
@@ -46,7 +53,7 @@ async function buildTree(tree) {
   document.documentElement.replaceWith(fragment);
   nodeOf.set(tree.root, document.documentElement);
   await Promise.all([...document.querySelectorAll("link[rel]")].map(loaded));
-  sheet.replaceSync(PICKING_STYLE + (tree.unstyled ? UNSTYLED_STYLE : ""));
+  sheet.replaceSync(PICKING_STYLE + JSON_STYLE + (tree.unstyled ? UNSTYLED_STYLE : ""));
 }
 
 /** A link that the browser passes over tells nothing, hence the limit.

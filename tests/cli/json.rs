@@ -162,6 +162,11 @@ fn a_wrapper_is_learned_from_a_reply_and_mended_when_its_keys_change() {
         .write("new.json", reply("title", "amount"))
         .wrapsmith("run shop new.json")
         .ends_with(3, "price");
+    let run = |reply| scratch.write("none.json", reply).wrapsmith("run shop none.json");
+    run(r#"{"count": 0, "data": {"hits": []}, "errors": []}"#).done();
+    run(r#"{"count": 0, "data": {"found": []}}"#).ends_with(3, "no record");
+    run(r#"{"data": {"hits": []}, "error": "quota"}"#).ends_with(3, "no record");
+
     scratch.wrapsmith("repair shop new.json -o mended");
     assert_eq!(scratch.wrapsmith("run mended new.json -f json").done().json(), records);
 }

@@ -41,6 +41,11 @@ impl TreeBuilder {
         self.0.add(NodeKind::Text, text);
     }
 
+    pub(crate) fn comment(&mut self, text: &str) {
+        let text = self.0.arena.values.add(text);
+        self.0.add(NodeKind::Comment, text);
+    }
+
     pub fn close(&mut self) {
         self.0.close();
     }

@@ -119,6 +119,13 @@ fn tree<'p>(page: &'p Page, assets: &Assets) -> Tree<'p> {
 
 fn content<'p>(node: Node<'p>, assets: &Assets) -> Content<'p> {
     match node.kind() {
+        // A value of JSON is a row that the view heads with its key.
+        NodeKind::Element if node.page().is_json() => Content::Element {
+            name: if node.ancestors().nth(1).is_none() { "html" } else { "div" },
+            namespace: None,
+            attributes: vec![("data-wrapsmith-key", node.name().into())],
+        },
+        NodeKind::Text if node.page().is_json() => Content::Text { text: node.value().into() },
         NodeKind::Element => Content::Element {
             name: node.name(),
             namespace: (node.namespace() != Namespace::Html).then(|| node.namespace().uri()),

@@ -32,6 +32,9 @@ pub(super) struct Frame {
     listed: Option<String>,
     /// The name of the element around the list.
     container: Option<String>,
+    /// The keys that lead to the records in JSON.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    array: Option<String>,
     /// The most bytes of text outside the records, and the least in one record.
     text_around: usize,
     text_of_record: usize,
@@ -67,6 +70,7 @@ impl Frame {
             listed: (!list.is_empty()).then(|| name_of(record).to_owned()),
             container: around
                 .and_then(|it| it.self_and_ancestors().take(3).flat_map(names_of).next()),
+            array: list.first().and_then(|record| record.first().json_keys()),
             text_around: if list.is_empty() && has_records {
                 0
             } else {
@@ -92,6 +96,7 @@ impl Frame {
         self.templates.drain(..self.templates.len().saturating_sub(MOST_TEMPLATES));
         self.listed = later.listed.or(self.listed.take());
         self.container = later.container.or(self.container.take());
+        self.array = later.array.or(self.array.take());
         self.text_around = self.text_around.max(later.text_around);
         self.text_of_record = self.text_of_record.max(later.text_of_record);
         self.figures_around = self.figures_around.max(later.figures_around);
@@ -175,6 +180,7 @@ impl Frame {
         // A new script may be what fills the list now.
         if is_said
             || self.may_be_empty
+            || self.array.as_ref().is_some_and(|keys| page.has_empty_json_array(keys))
             || is_emptied && elements(page, "script").count() <= self.scripts
         {
             return None;

@@ -9,7 +9,7 @@ pub use syntax::JsonFault;
 use syntax::Reader;
 
 use crate::arena::Arena;
-use crate::{Namespace, Node, Page, PageError, TreeBuilder};
+use crate::{Namespace, Node, NodeKind, Page, PageError, TreeBuilder};
 
 /// The tree of a JSON reply, or `None` if the text is something else.
 pub(crate) fn reply(text: &str) -> Option<Result<Arena, PageError>> {
@@ -68,6 +68,28 @@ impl Page {
             })
         };
         let told = named(&FLAGS).or_else(|| named(&WAYS))?;
-        (!matches!(told.text().as_str(), "" | "false" | "0" | "-1")).then_some(told)
+        is_set(told).then_some(told)
     }
+
+    /// Whether a JSON reply has an empty array at these [keys](Node::json_keys), and tells of no error.
+    pub fn has_empty_json_array(&self, keys: &str) -> bool {
+        let nodes = || self.root().descendants().filter(|_| self.is_json());
+        let is_error = |node: Node| node.name().to_lowercase().starts_with("error") && is_set(node);
+        let mut comments = nodes().filter(|node| node.kind() == NodeKind::Comment);
+        comments.any(|it| it.json_keys().as_deref() == Some(keys)) && !nodes().any(is_error)
+    }
+}
+
+impl Node<'_> {
+    /// The keys that lead to a JSON value, as in `/json/data/items`.
+    pub fn json_keys(self) -> Option<String> {
+        let key = |node: Self| node.value().strip_suffix(tree::EMPTY).unwrap_or(node.name());
+        let mut keys: Vec<_> = self.self_and_ancestors().map(key).collect();
+        keys.reverse();
+        self.page().is_json().then(|| keys.join("/"))
+    }
+}
+
+fn is_set(value: Node) -> bool {
+    !matches!(value.text().as_str(), "" | "false" | "0" | "-1")
 }

@@ -10,6 +10,9 @@ const ROOT: &str = "json";
 /// The name of a value in an array that has no key.
 const ITEM: &str = "item";
 
+/// What follows the key in the comment for an empty array.
+pub(super) const EMPTY: &str = ": []";
+
 pub(super) fn add(tree: &mut TreeBuilder, value: &Value) {
     add_element(tree, ROOT, value);
 }
@@ -19,16 +22,24 @@ fn add_element(tree: &mut TreeBuilder, name: &str, value: &Value) {
     tree.open(name, members.iter().filter_map(attributes).flatten());
     match value {
         Value::Text(text) if !text.is_empty() => tree.text(text),
-        Value::Array(items) => items.iter().for_each(|item| add_element(tree, ITEM, item)),
+        Value::Array(items) => add_each(tree, ITEM, items),
         _ => {}
     }
     for (key, value) in members.iter().filter(|member| attributes(member).is_none()) {
         let name = Some(key.strip_prefix('@').unwrap_or(key)).filter(|name| !name.is_empty());
         if !matches!(value, Value::Null) {
-            one_or_many(value).iter().for_each(|it| add_element(tree, name.unwrap_or("_"), it));
+            add_each(tree, name.unwrap_or("_"), one_or_many(value));
         }
     }
     tree.close();
+}
+
+/// An empty array leaves a comment, by which "no results" can be told from a key that has gone.
+fn add_each(tree: &mut TreeBuilder, name: &str, values: &[Value]) {
+    values.iter().for_each(|value| add_element(tree, name, value));
+    if values.is_empty() {
+        tree.comment(&format!("{name}{EMPTY}"));
+    }
 }
 
 /// A key such as `b` means nothing here: every value stands on a line of its own.

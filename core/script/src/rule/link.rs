@@ -56,7 +56,7 @@ fn written_link(region: Region<'_>) -> Option<String> {
     }
     if region.page().is_json() {
         let text = if node.is_element() { node.first_child()? } else { node };
-        return Some(text.value().to_owned());
+        return text.is_visible_text().then(|| text.value().to_owned());
     }
     let inside = region.descendants().filter_map(Region::as_node);
     let href = |node: Node<'_>| node.attribute("href").map(str::to_owned);
