@@ -7,7 +7,7 @@ LINT_PACKAGES = $(WIZARD_PACKAGES) $(if $(shell command -v npm),,npm)
 
 VENV = target/bench/venv
 
-.PHONY: run test lint lint-python bench
+.PHONY: run test lint lint-python bench pictures
 
 # Opens the wizard on a sample project. zenity draws file dialogs where the desktop has no portal.
 run:
@@ -19,6 +19,13 @@ test:
 	@.ci/install-packages $(TEST_PACKAGES)
 	cargo build --workspace --locked
 	WRAPSMITH_PROGRAMS=$(or $(CARGO_TARGET_DIR),target)/debug cargo test --workspace --locked
+
+# Takes the manual's pictures of the wizard anew, from the real window.
+pictures:
+	@.ci/install-packages $(TEST_PACKAGES) imagemagick
+	cargo build --workspace --locked
+	WRAPSMITH_PROGRAMS=$(or $(CARGO_TARGET_DIR),target)/debug WRAPSMITH_PICTURES=docs/images \
+		cargo test --workspace --locked --test window -- --include-ignored pictures:: navigating:: the_redesigned_shop
 
 lint: lint-python
 	@.ci/install-packages $(LINT_PACKAGES)

@@ -19,6 +19,11 @@ impl Default for Scratch {
 }
 
 impl Scratch {
+    /// One that has the same path each time, as a picture should show it.
+    pub fn named(name: &str) -> Self {
+        Self(tempfile::Builder::new().prefix(name).rand_bytes(0).tempdir().unwrap())
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -10,6 +10,7 @@ mod main_job;
 mod navigating;
 mod offline;
 mod picking;
+mod pictures;
 mod repairing;
 mod saving;
 mod screen;

@@ -32,6 +32,7 @@ fn clicks_give_all_hotels_of_all_cities_each_with_its_own_page() {
     wizard.sees("click the description").click_page(text(first, "description"));
     wizard.sees("click the amenity").click_page("Garden").counts("hotels/hotel/amenity", 3);
     wizard.sees("15 records from 18 pages").sees(text(last, "description"));
+    wizard.picture("wizard-site", None);
     let requests = site.server.paths();
     for path in ["/city/0?page=3", "/hotel/0-14"] {
         assert_eq!(requests.iter().filter(|it| *it == path).count(), 1, "{requests:?}");

@@ -57,6 +57,7 @@ fn the_redesigned_shop_is_repaired_corrected_and_saved() {
             && draws(&it.old_page, "tinted")
             && draws(&it.page, "tinted")
     });
+    wizard.picture("repair", None);
     wizard.press("End").until("the old page to follow", |it| !shows(&it.old_page, "Second Reel"));
     wizard.press("Home").until("it to come back", |it| shows(&it.old_page, "Second Reel"));
 

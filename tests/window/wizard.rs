@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use wrapsmith_tests::{Scratch, program};
+use wrapsmith_tests::{Scratch, checkout, program};
 
 use crate::desktop::{Desktop, Running};
 use crate::screen::{Screen, middle};
@@ -93,9 +93,13 @@ impl Wizard {
     }
 
     #[track_caller]
+    pub fn hover(&self, name: &str) -> &Self {
+        self.point(middle(self.wait_for(name, |screen| Some(screen.widget(name)?.edges))))
+    }
+
+    #[track_caller]
     pub fn click(&self, name: &str) -> &Self {
-        let edges = self.wait_for(name, |screen| Some(screen.widget(name)?.edges));
-        self.point(middle(edges)).xdotool(&["click", "1"])
+        self.hover(name).xdotool(&["click", "1"])
     }
 
     #[track_caller]
@@ -126,12 +130,30 @@ impl Wizard {
     pub fn drag_to_page(&self, name: &str, text: &str) -> &Self {
         let from = middle(self.wait_for(name, |screen| Some(screen.widget(name)?.edges)));
         self.point(from).xdotool(&["mousedown", "1"]).point((from.0 + 40.0, from.1));
-        self.hover_page(text).xdotool(&["mouseup", "1"]).sees("click the fax").click_page(text)
+        self.hover_page(text).sees_outline(text, "hover").xdotool(&["mouseup", "1"])
     }
 
     /// How often a button of the pointer has been pressed.
     pub fn clicks(&self) -> usize {
         self.clicks.get()
+    }
+
+    /// If `WRAPSMITH_PICTURES` names a folder, leaves a picture of the window there, or of a part such as `80x60+0+20`.
+    pub fn picture(&self, name: &str, part: Option<&str>) -> &Self {
+        let Some(folder) = std::env::var_os("WRAPSMITH_PICTURES") else { return self };
+        // The mirror tells what is laid out, and the pixels follow.
+        self.until("rest", |_| true);
+        std::thread::sleep(Duration::from_secs(1));
+        let file = checkout().join(folder).join(name).with_extension("png");
+        let mut convert = self.desktop.command("convert");
+        convert
+            .arg(format!("x:{}", self.window))
+            .args(part.into_iter().flat_map(|it| ["-crop", it]));
+        convert
+            .args(["+repage", "-strip", "+dither", "-colors", "256"])
+            .arg(format!("PNG8:{}", file.display()));
+        assert!(convert.status().expect("ImageMagick is installed").success());
+        self
     }
 
     /// With SIGKILL.

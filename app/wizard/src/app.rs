@@ -50,6 +50,9 @@ impl Wizard {
                     });
                 }
                 Effect::Copy(text) => context.copy_text(text),
+                Effect::Steer { at, click } => {
+                    self.stage.view.send(&Instruction::Steer { at, click })
+                }
                 Effect::Quit => {
                     self.upkeep.store(&self.state.keeper.settings);
                     self.may_close = true;

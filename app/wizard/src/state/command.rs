@@ -118,6 +118,11 @@ pub type Job = Box<dyn FnOnce() -> Command + Send>;
 pub enum Effect {
     Run(Job),
     Copy(String),
+    /// Has the view act as if the pointer were there.
+    Steer {
+        at: [f32; 2],
+        click: bool,
+    },
     Quit,
 }
 

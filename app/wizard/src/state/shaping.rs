@@ -4,7 +4,7 @@ use wrapsmith_page::Node;
 use wrapsmith_schema::{EditError, Field, FieldPath, Reshaped, Schema};
 use wrapsmith_script::Event;
 
-use super::{Command, Notice, Refusal, State, Tone};
+use super::{Command, Effect, Notice, Refusal, State, Tone};
 use crate::fields;
 
 pub enum Shaping {
@@ -13,6 +13,12 @@ pub enum Shaping {
     /// Ends the typing of a name, with the name unless it was given up.
     Name(Option<String>),
     Move(FieldPath, Berth),
+    /// A field is held over the page, at shares of its width and height.
+    Drag {
+        field: FieldPath,
+        at: [f32; 2],
+        is_dropped: bool,
+    },
     /// Takes the DTD's text as the author has edited it.
     Replace(Schema),
 }
@@ -57,6 +63,12 @@ impl State {
                 _ => Ok(()),
             },
             Shaping::Move(field, berth) => self.move_to(&field, &berth),
+            Shaping::Drag { field, at, is_dropped } => {
+                self.deselect();
+                self.await_field(field);
+                self.effects.push(Effect::Steer { at, click: is_dropped });
+                Ok(())
+            }
             Shaping::Replace(schema) => {
                 self.edit(|work| work.project.set_edited_schema(schema))?;
                 self.await_next_field();

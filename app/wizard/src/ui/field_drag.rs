@@ -44,12 +44,17 @@ pub fn on_row(ui: &Ui, response: &Response, row: &Row, state: &State, out: &mut 
 
 /// Over the page the view outlines what the field would take, and elsewhere its name goes with the pointer.
 pub fn follow_pointer(context: &Context, page: Rect, state: &State, out: &mut Commands) {
+    // The view takes the pointer over in the very frame of the release, which leaves no latest position.
     let dragged = DragAndDrop::payload::<FieldPath>(context);
-    let Some((field, pointer)) = dragged.zip(context.pointer_latest_pos()) else { return };
+    let Some((field, pointer)) = dragged.zip(context.pointer_interact_pos()) else { return };
     let takes_value = state.fields.row(&field).is_some_and(Row::takes_value);
     if page.contains(pointer) && takes_value && state.page().is_some() {
-        let is_dropped = context.input(|it| it.pointer.any_released());
-        out.extend(is_dropped.then(|| crate::state::Command::Choose((*field).clone())));
+        let (is_dropped, has_moved) =
+            context.input(|it| (it.pointer.any_released(), it.pointer.delta() != egui::Vec2::ZERO));
+        if is_dropped || has_moved {
+            let at = ((pointer - page.min) / page.size()).into();
+            out.push(Shaping::Drag { field: (*field).clone(), at, is_dropped }.into());
+        }
         return;
     }
     let area = Area::new(Id::unique("dragged field")).order(Order::Tooltip).interactable(false);

@@ -52,7 +52,7 @@ impl FieldTree {
             current_text_value: state.analysis.count(path).map(|count| count.to_string()),
             ..WidgetInfo::labeled(Role::TreeItem, true, path)
         });
-        if response.double_clicked() {
+        if response.double_clicked() || response.triple_clicked() {
             out.push(Shaping::Act(Some(path.clone()), FieldAction::Rename).into());
         } else if response.clicked() {
             out.push(Command::Choose(path.clone()));

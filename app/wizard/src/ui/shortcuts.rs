@@ -42,8 +42,8 @@ const fn alone(key: Key) -> Option<KeyboardShortcut> {
     Some(KeyboardShortcut::new(Modifiers::NONE, key))
 }
 
-const fn alt_shift(key: Key) -> Option<KeyboardShortcut> {
-    Some(KeyboardShortcut::new(Modifiers::ALT.plus(Modifiers::SHIFT), key))
+const fn alt(key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(Modifiers::ALT, key))
 }
 
 macro_rules! on_field {
@@ -72,11 +72,11 @@ macro_rules! appearance {
 
 pub const FIELD_ACTIONS: [(FieldAction, Action); 7] = [
     on_field!(Rename, "Rename", alone(Key::F2)),
-    on_field!(Up, "Move up", alt_shift(Key::ArrowUp)),
-    on_field!(Down, "Move down", alt_shift(Key::ArrowDown)),
-    on_field!(Nest, "Put in a group", alt_shift(Key::ArrowRight)),
-    on_field!(Unnest, "Move out a level", alt_shift(Key::ArrowLeft)),
-    on_field!(Convert, "Element or attribute", alt_shift(Key::A)),
+    on_field!(Up, "Move up", alt(Key::ArrowUp)),
+    on_field!(Down, "Move down", alt(Key::ArrowDown)),
+    on_field!(Nest, "Put in a group", alt(Key::ArrowRight)),
+    on_field!(Unnest, "Move out a level", alt(Key::ArrowLeft)),
+    on_field!(Convert, "Element or attribute", alt(Key::A)),
     on_field!(Remove, "Remove from the DTD", alone(Key::Delete)),
 ];
 

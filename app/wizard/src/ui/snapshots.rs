@@ -59,7 +59,7 @@ fn the_tree_renames_by_its_menu_and_moves_by_keys() {
     rig.click("shop/item/price").click("Field settings").snapshot("field_menu").click("Rename");
     rig.type_text("lost").press(Modifiers::NONE, Key::Escape);
     rig.press(Modifiers::NONE, Key::F2).type_text("cost").press(Modifiers::NONE, Key::Enter);
-    rig.press(Modifiers::ALT | Modifiers::SHIFT, Key::ArrowUp);
+    rig.press(Modifiers::ALT, Key::ArrowUp);
     assert!(rig.state().schema().source().contains("(title, cost?, url, tag*)"));
 }
 

@@ -42,7 +42,10 @@ fn advice(ui: &mut Ui, state: &State, out: &mut Commands) {
     let (text, offer) = state.next_step();
     ui.scope(|ui| {
         ui.set_max_width(ui.available_width() - 110.0);
-        ui.add(Label::new(widgets::bold(text).color(theme::accent())).truncate());
+        let line = ui.add(Label::new(widgets::bold(text).color(theme::accent())).truncate());
+        // A screen reader says it whenever it changes.
+        ui.ctx()
+            .accesskit_node_builder(line.id, |node| node.set_live(egui::accesskit::Live::Polite));
     });
     if let Some((name, command)) = offer
         && ui.add(widgets::tinted(name, theme::accent())).clicked()

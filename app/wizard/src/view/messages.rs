@@ -112,7 +112,6 @@ pub enum Instruction<'a> {
         series: Vec<Series<'a>>,
     },
     /// Acts as if the pointer were there, which is given as [`Pick::at`].
-    #[expect(dead_code)]
     Steer {
         at: [f32; 2],
         click: bool,
