@@ -62,11 +62,10 @@ function spotlight(series, overlay, tether) {
   /** @param {Box} box */
   const shows = ({ edges: [left, top, right, bottom] }) => bottom > 16 && top < innerHeight - 16 && right > 0 && left < innerWidth;
   if (around && !overlay.layers.spotlight.inSight().some(shows)) {
-    const isTall = around.getBoundingClientRect().height > innerHeight;
-    around.scrollIntoView({ block: isTall ? "start" : "center", inline: "nearest" });
-    // One line of a long text may still be far off.
-    const [edges] = isTall ? edgesOf(place) : [];
-    if (edges) scrollBy(0, edges[1] - Math.max(0, (innerHeight - edges[3] + edges[1]) / 2));
+    around.scrollIntoView({ block: "start", inline: "nearest" });
+    // A third of the way down, above a selection's menu. One line of a long text may still be far off.
+    const [edges] = edgesOf(place);
+    if (edges) scrollBy(0, edges[1] - Math.max(0, (innerHeight - edges[3] + edges[1]) / 3));
   }
   tether.level(place);
 }

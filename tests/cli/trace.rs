@@ -14,7 +14,7 @@ fn each_step_is_printed_with_its_nodes_and_an_empty_result_with_its_cause() {
     price (line 4)
       i  0 nodes
       empty
-        why: `i` finds nothing from <li> “Teapot ask”.
+        why: `i` finds nothing in this record.
         nearest: <i> “ask”
         try: .//i
         The rule finds a value in 2 of the 3 records.

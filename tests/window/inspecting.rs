@@ -47,7 +47,7 @@ fn an_empty_field_is_diagnosed_with_the_debugger_and_fixed_in_the_editor() {
     wizard.open("shop.html").counts("shop/item/price", 3);
 
     wizard.click("Steps").click("Continue").sees("Why is this empty?");
-    wizard.sees("`[has-class('price')]` is not true of <p class=\"price-reduced\">");
+    wizard.sees("[has-class('price')] is not true of <p class=\"price-reduced\">");
     wizard.sees("Failed check: price is missing").sees_outline("31 €", "spotlight");
     wizard.click("Back").sees("The path reaches 0 nodes").press("F11").sees("Why is this empty?");
 

@@ -1,5 +1,7 @@
 //! The next-best rules for a field, each with what it would find.
 
+use std::collections::HashSet;
+
 use wrapsmith_learn::{Mark, MarkKind, Spot, alternatives};
 use wrapsmith_page::Region;
 use wrapsmith_schema::FieldPath;
@@ -44,6 +46,10 @@ impl Project {
         let rules =
             alternatives(self.schema(), field, &records, &self.examples(sample, field, trace));
         let rules = rules.iter().filter_map(|rule| with_conversions(rule, present));
+        // `p/i`, `.//p/i` and `p//i` are one idea.
+        let mut ideas = HashSet::new();
+        let rules = present.map(String::from).into_iter().chain(rules);
+        let rules = rules.filter(|rule| ideas.insert(rule.replace(".//", "").replace("//", "/")));
         let (mut offered, mut outputs) = (Vec::new(), Vec::new());
         for rule in rules.filter(|rule| Some(&**rule) != present).take(MOST_TRIED) {
             let found = values(&rule);

@@ -45,8 +45,12 @@ fn explains(Symptom { field, kind, .. }: &Symptom, violation: &Violation) -> boo
 }
 
 impl Extraction {
-    /// Drops the records whose `key` has been `seen`, with what was found wrong in them.
-    pub(crate) fn drop_repeats(&mut self, program: &Program, seen: &mut HashSet<String>) {
+    /// Drops the records whose `key` has been `seen`, with what was found wrong in them, and gives their numbers.
+    pub(crate) fn drop_repeats(
+        &mut self,
+        program: &Program,
+        seen: &mut HashSet<String>,
+    ) -> Vec<usize> {
         let dropped = program.drop_repeats(&mut self.root, seen);
         let stays =
             |record: &Option<usize>| record.is_none_or(|it| dropped.binary_search(&it).is_err());
@@ -57,6 +61,7 @@ impl Extraction {
             | Finding::Problem(Problem { record, .. }) => stays(record),
             _ => true,
         });
+        dropped
     }
 }
 

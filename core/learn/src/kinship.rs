@@ -63,6 +63,11 @@ pub(crate) fn strangeness<'p>(node: Node<'p>, marked: Node<'p>) -> f32 {
         return 0.0;
     }
     let (ours, theirs) = (own_branch(node, marked), own_branch(marked, node));
+    // Most nodes of a long list stand just as the marked one does, which one pass can tell.
+    let names = |it: Node<'p>| (it.name(), it.attribute("class"), it.attribute("id"));
+    if ours.clone().map(names).eq(theirs.clone().map(names)) {
+        return 0.0;
+    }
     let same_tags = ours.clone().map(Node::name).eq(theirs.clone().map(Node::name));
     let gaps = ours
         .clone()

@@ -48,7 +48,7 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(project: &Project, sample: usize) -> Self {
-        let Ok(Preview { extraction, trace }) = project.preview(sample) else {
+        let Ok(Preview { extraction, trace, repeats }) = project.preview(sample) else {
             let script_fault = project.check_script().err().map(|error| error.to_string());
             return Self { script_fault, ..Self::default() };
         };
@@ -65,11 +65,12 @@ impl Analysis {
         // A field that has no rule yet is unfinished, not wrong.
         let failures = extraction.findings.iter().filter(|it| counts.contains_key(it.field()));
         failures.for_each(|finding| finding.add_to(&mut debugger));
+        let dropped: Vec<_> = repeats.iter().map(|it| debugger.steps_of(Some(*it))).collect();
         let mut analysis = Self {
             records: extraction.records,
             findings: extraction.findings,
-            xml: Xml::new(schema.render(&extraction.root, Format::Xml), &trace),
-            table: Table::new(&fields.record, columns, &debugger),
+            xml: Xml::new(schema.render(&extraction.root, Format::Xml), &trace, &dropped),
+            table: Table::new(&fields.record, columns, &debugger, repeats),
             debugger: Some(debugger),
             counts,
             links: project.links_taken(sample, &trace),

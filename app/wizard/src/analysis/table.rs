@@ -14,6 +14,8 @@ pub struct Table {
     /// The rows that have a flaw.
     pub flawed_rows: Vec<usize>,
     contents: Vec<Column>,
+    /// The records, counted from 1, that a `key` drops.
+    repeats: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +37,12 @@ struct Column {
 }
 
 impl Table {
-    pub fn new(record: &FieldPath, columns: Vec<FieldPath>, debugger: &Debugger) -> Self {
+    pub fn new(
+        record: &FieldPath,
+        columns: Vec<FieldPath>,
+        debugger: &Debugger,
+        repeats: Vec<usize>,
+    ) -> Self {
         let column = |path: &FieldPath| {
             let blocks = path.steps().take(path.steps().count() - 1);
             let shared = blocks.zip(record.steps()).take_while(|(own, other)| own == other);
@@ -62,12 +69,16 @@ impl Table {
             contents.iter().flat_map(|it| &it.flaws).map(|it| it.0).collect();
         flawed_rows.sort_unstable();
         flawed_rows.dedup();
-        Self { columns, rows, flawed_rows, contents }
+        Self { columns, rows, flawed_rows, contents, repeats }
     }
 
     /// The steps that gave a cell's values.
     pub fn cell(&self, row: usize, column: usize, trace: &Trace) -> &[usize] {
         self.contents[column].cell(self.rows[row], &trace.steps)
+    }
+
+    pub fn is_repeat(&self, row: usize) -> bool {
+        self.repeats.binary_search(&(row + 1)).is_ok()
     }
 
     pub fn flaw(&self, row: usize, column: usize) -> Option<Flaw> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wrapsmith_engine::{Notation, Spot, Trial};
 use wrapsmith_page::{Node, Page, Region};
-use wrapsmith_script::{RuleBody, Value, XPath};
+use wrapsmith_script::{RuleBody, Value, XPath, start_tag};
 
 use crate::places;
 use crate::view::Place;
@@ -88,7 +88,14 @@ impl Matches {
                 place,
             })
         });
-        Self { reading: "text".into(), found: found.collect(), ..Self::default() }
+        // The title stands first in the page, but nobody sees it there.
+        let is_in_head = |found: &Match| {
+            let node = found.spot.as_ref().and_then(|spot| page.node(spot.node));
+            node.is_some_and(|node| node.ancestors().any(|around| around.name() == "head"))
+        };
+        let mut found: Vec<_> = found.collect();
+        found.sort_by_cached_key(is_in_head);
+        Self { reading: "text".into(), found, ..Self::default() }
     }
 }
 
@@ -108,8 +115,8 @@ pub fn occurrences<'t>(text: &'t str, words: &'t str) -> impl Iterator<Item = Ra
 
 /// A bare path lists nodes without text too, which a rule would pass over.
 fn matches_in(rule: &str, contexts: &[Region<'_>]) -> Vec<Match> {
-    let of_region = |region: Region<'_>, text, part: Option<_>| Match {
-        text,
+    let of_region = |region: Region<'_>, text: String, part: Option<_>| Match {
+        text: if text.is_empty() { start_tag(region.first(), 80) } else { text },
         spot: places::spot_of(region, part.clone()),
         place: Some(if part.is_some() {
             places::of_value(region, part)
@@ -153,7 +160,7 @@ mod tests {
             format!("{}: {}", matches.fault.unwrap_or(matches.reading), texts.join("|"))
         };
         assert_eq!(found("//li/b"), "XPath: Table|Stool");
-        assert_eq!(found("li > img"), "CSS: ");
+        assert_eq!(found("li > img"), "CSS: <img>");
         assert_eq!(found("html.body.ul.li[1].i"), "a dotted path: 9 €");
         assert_eq!(found("./i => number"), "XPath in each record: 24|9");
         assert_eq!(found("count(//li)"), "XPath: 2");

@@ -16,7 +16,8 @@ pub struct Xml {
 }
 
 impl Xml {
-    pub fn new(text: String, trace: &Trace) -> Self {
+    /// The steps in `dropped`, which are in order, left nothing in the text.
+    pub fn new(text: String, trace: &Trace, dropped: &[Range<usize>]) -> Self {
         let mut start = 0;
         let line = |line: &str| {
             start += line.len();
@@ -24,7 +25,7 @@ impl Xml {
         };
         Self {
             lines: text.split_inclusive('\n').map(line).collect(),
-            origins: origins(&text, trace),
+            origins: origins(&text, Unused::of(trace, dropped)),
             text,
         }
     }
@@ -74,12 +75,17 @@ struct Namesakes<'t> {
 }
 
 impl<'t> Unused<'t> {
-    fn of(trace: &'t Trace) -> Self {
+    fn of(trace: &'t Trace, dropped: &[Range<usize>]) -> Self {
+        let is_dropped = |step: usize| {
+            dropped
+                .get(dropped.partition_point(|it| it.end <= step))
+                .is_some_and(|it| it.contains(&step))
+        };
         let mut unused = Self::default();
         for (index, step) in trace.steps.iter().enumerate().rev() {
             let field = &step.field;
             match unused.0.iter_mut().find(|it| it.field == field) {
-                _ if !super::gives_output(step) => {}
+                _ if !super::gives_output(step) || is_dropped(index) => {}
                 Some(known) => known.steps.push(index),
                 None => {
                     unused.0.push(Namesakes { field, parent: field.parent(), steps: vec![index] })
@@ -99,8 +105,8 @@ impl<'t> Unused<'t> {
     }
 }
 
-fn origins(text: &str, trace: &Trace) -> Vec<(usize, Option<usize>)> {
-    let (mut unused, mut reader) = (Unused::of(trace), Reader::from_str(text));
+fn origins(text: &str, mut unused: Unused) -> Vec<(usize, Option<usize>)> {
+    let mut reader = Reader::from_str(text);
     let mut open: Vec<(FieldPath, Option<usize>)> = Vec::new();
     let mut origins = Vec::new();
     loop {

@@ -8,20 +8,28 @@ use egui::{ScrollArea, Ui};
 pub struct Follower {
     row: Option<usize>,
     shown: Range<usize>,
+    has_shrunk: bool,
 }
 
 impl Follower {
-    /// The row to scroll to, if it is a new one and out of sight.
+    /// The row to scroll to, if it is out of sight and either new or just covered by a panel.
     pub fn due(&mut self, row: Option<usize>) -> Option<usize> {
         let is_new = std::mem::replace(&mut self.row, row) != row;
         // The first and the last rows may be cut off.
         let whole =
             self.shown.start + usize::from(self.shown.start > 0)..self.shown.end.saturating_sub(2);
-        row.filter(|row| is_new && !whole.contains(row))
+        let has_shrunk = std::mem::take(&mut self.has_shrunk);
+        row.filter(|row| (is_new || has_shrunk) && !whole.contains(row))
     }
 
-    pub fn saw(&mut self, rows: Range<usize>) {
+    pub fn saw(&mut self, ui: &Ui, rows: Range<usize>) {
+        let was_in_sight = self.row.is_some_and(|row| self.shown.contains(&row));
+        self.has_shrunk =
+            was_in_sight && rows.start == self.shown.start && rows.end + 1 < self.shown.end;
         self.shown = rows;
+        if self.has_shrunk {
+            ui.request_repaint();
+        }
     }
 
     /// Shows those of `count` rows that are in sight.
@@ -42,7 +50,7 @@ impl Follower {
             area = area.vertical_scroll_offset(offset.min(end).max(0.0));
         }
         area.auto_shrink(false).show_rows(ui, height, count, |ui, rows| {
-            self.shown = rows.clone();
+            self.saw(ui, rows.clone());
             rows.for_each(|index| row(ui, index));
         });
     }

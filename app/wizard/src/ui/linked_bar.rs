@@ -1,6 +1,7 @@
 //! Below the output: the rule behind what is selected, and what is wrong with its result.
 
-use egui::{Align, Frame, Label, Layout, Panel, RichText, ScrollArea, Ui};
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align, Color32, FontId, Frame, Label, Layout, Panel, RichText, ScrollArea, Ui};
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::Diagnosis;
 
@@ -59,7 +60,30 @@ fn title(ui: &mut Ui, field: &FieldPath, state: &State, out: &mut Commands) {
 }
 
 pub fn code(ui: &mut Ui, rule: &str) {
-    ui.add(Label::new(coloured(ui.ctx(), Language::Script, rule)).wrap());
+    show_code(ui, coloured(ui.ctx(), Language::Script, rule));
+}
+
+/// A path has few spaces, so it wraps at any character.
+pub fn show_code(ui: &mut Ui, mut job: LayoutJob) {
+    (job.wrap.max_width, job.wrap.break_anywhere) = (ui.available_width(), true);
+    ui.label(ui.fonts_mut(|fonts| fonts.layout_job(job)));
+}
+
+/// A sentence whose `code` stands between backticks.
+pub fn sentence(ui: &mut Ui, text: &str, colour: Color32) {
+    let mut job = LayoutJob::default();
+    for (index, piece) in text.split('`').enumerate() {
+        let (font, background) = match index % 2 {
+            0 => (FontId::proportional(13.0), Color32::TRANSPARENT),
+            _ => (theme::code(), theme::line()),
+        };
+        job.append(
+            piece,
+            0.0,
+            TextFormat { background, valign: Align::Center, ..TextFormat::simple(font, colour) },
+        );
+    }
+    ui.add(Label::new(job).wrap());
 }
 
 /// The checks that the current step fails, and why it is empty.
@@ -79,9 +103,9 @@ pub fn troubles(ui: &mut Ui, state: &State, out: &mut Commands) {
 fn why_empty(ui: &mut Ui, diagnosis: &Diagnosis, field: &FieldPath, out: &mut Commands) {
     ui.label(widgets::bold("Why is this empty?").color(theme::warning()));
     for cause in &diagnosis.causes {
-        widgets::wrapped(ui, &cause.text);
+        sentence(ui, &cause.text, theme::ink());
         let Some(nearest) = &cause.nearest else { continue };
-        widgets::wrapped(ui, format!("Nearest match: {}", nearest.text));
+        sentence(ui, &format!("Nearest match: {}", nearest.text), theme::ink());
         if let Some(fix) = &nearest.fix {
             widgets::card(ui, theme::paper(), |ui| {
                 code(ui, &fix.rule);

@@ -40,6 +40,7 @@ impl StepsTab {
             rule_menu(ui, debugger, out);
             break_menu(ui, state, debugger, out);
         });
+        ui.separator();
         linked_bar::footer(ui, "step", ui.available_height() * 0.62, |ui| {
             widgets::card(ui, theme::panel(), |ui| {
                 ui.set_min_height(84.0);
@@ -56,7 +57,10 @@ impl StepsTab {
             (ScrollArea::vertical().id_salt("steps"), (ROW_HEIGHT, debugger.steps().len()));
         let current = state.linked_step();
         self.follower.rows(ui, area, size, current, |ui, index| {
-            let row = Button::selectable(current == Some(index), row_text(state, debugger, index));
+            let row = Button::selectable(
+                current == Some(index),
+                row_text(state, debugger, index, ui.available_width()),
+            );
             if ui.add(row.truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT))).clicked() {
                 out.push(Command::GoToStep(index));
             }
@@ -70,7 +74,7 @@ impl StepsTab {
             let button = ui.add_enabled((1..=count).contains(&number), Button::new(sign));
             button.accessible_name(name).on_hover_text(name).clicked().then_some(number)
         };
-        ui.label(widgets::muted("Record"));
+        ui.label(widgets::muted("Record "));
         arrow(ui, "‹", "Previous record", current.unwrap_or(1) - 1).map(&mut go);
         let edit = TextEdit::singleline(&mut self.record)
             .desired_width(40.0)
@@ -176,7 +180,7 @@ fn detail(ui: &mut Ui, state: &State, debugger: &Debugger, index: usize, out: &m
     if blamed.is_some() || !step.is_result() {
         shade(&mut job, lead..lead + span.len(), theme::highlight());
     }
-    ui.add(Label::new(job).wrap());
+    linked_bar::show_code(ui, job);
     if let Event::Filter { before, after } = &step.event {
         for (title, texts) in [("Before", before), ("After", after)] {
             let quoted: Vec<_> =
@@ -195,7 +199,7 @@ fn detail(ui: &mut Ui, state: &State, debugger: &Debugger, index: usize, out: &m
 }
 
 /// A rule's name stands at its first step, and its other steps line up behind that.
-fn row_text(state: &State, debugger: &Debugger, index: usize) -> LayoutJob {
+fn row_text(state: &State, debugger: &Debugger, index: usize, width: f32) -> LayoutJob {
     let step = &debugger.steps()[index];
     let format =
         |font, colour| TextFormat { valign: Align::Center, ..TextFormat::simple(font, colour) };
@@ -208,7 +212,10 @@ fn row_text(state: &State, debugger: &Debugger, index: usize) -> LayoutJob {
         let colour = if debugger.starts_rule(index) { colour } else { egui::Color32::TRANSPARENT };
         job.append(&shortened(step.field.name(), 12), indent, format(theme::bold(12.5), colour));
         if !step.is_result() {
-            let subject = format!(" {}", shortened(&debugger.subject(index), 20));
+            // What came of the step must stay in sight.
+            let room = ((width - indent - 110.0) / 7.3) as usize;
+            let most = room.saturating_sub(step.field.name().len().min(12)).max(12);
+            let subject = format!(" {}", shortened(&debugger.subject(index), most));
             job.append(&subject, 0.0, format(theme::code(), theme::ink()));
         }
     }

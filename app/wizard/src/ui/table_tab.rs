@@ -37,7 +37,7 @@ impl TableTab {
             shown.get_or_insert(at..at).end = at + 1;
             cells(row, only.map_or(at, |rows| rows[at]), state, linked, out)
         });
-        self.follower.saw(shown.unwrap_or_default());
+        self.follower.saw(ui, shown.unwrap_or_default());
     }
 
     /// A button for each kind of flaw in each column, which goes from one such cell to the next.
@@ -182,7 +182,15 @@ fn cells(
         row.set_selected(is_selected);
         let (_, cell) = row.col(|ui| {
             let mut text = cell_text(&values.join("; "));
-            if let Some((word, colour)) = table.flaw(index, column).map(style) {
+            if table.is_repeat(index) {
+                let label =
+                    ui.add(Label::new(text.strikethrough().color(theme::faint())).truncate());
+                label.accessible_name(format!(
+                    "{} {}, dropped by the key",
+                    field.name(),
+                    index + 1
+                ));
+            } else if let Some((word, colour)) = table.flaw(index, column).map(style) {
                 let ground =
                     if is_selected { Color32::TRANSPARENT } else { colour.gamma_multiply(0.14) };
                 ui.painter().rect_filled(ui.max_rect(), 2.0, ground);

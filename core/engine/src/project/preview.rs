@@ -11,6 +11,8 @@ use crate::{Extraction, extraction::Checker, symptoms::lost_next};
 pub struct Preview {
     pub extraction: Extraction,
     pub trace: Trace,
+    /// The records, counted from 1, that are in the trace but that a `key` dropped from the output.
+    pub repeats: Vec<usize>,
 }
 
 impl Project {
@@ -41,7 +43,7 @@ impl Project {
         }
         program.finish(&mut outcome);
         let mut extraction = Checker::new(&self.schema, &program, &params).check(outcome);
-        extraction.drop_repeats(&program, &mut Default::default());
+        let repeats = extraction.drop_repeats(&program, &mut Default::default());
         if let Some(follow) = follow {
             let is_read_here =
                 |field: &FieldPath| follow.fields.iter().any(|it| field.starts_with(it));
@@ -50,7 +52,7 @@ impl Project {
                 .retain(|it| is_read_here(it.field()) || matches!(it, crate::Finding::Problem(_)));
         }
         extraction.findings.extend(self.doubts().into_iter().map(crate::Finding::Symptom));
-        Ok(Preview { extraction, trace })
+        Ok(Preview { extraction, trace, repeats })
     }
 }
 

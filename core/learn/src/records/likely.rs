@@ -13,15 +13,23 @@ pub(super) type Cutter = (&'static str, for<'p> fn(Region<'p>) -> Vec<Region<'p>
 pub(super) const CUTTERS: [Cutter; 2] =
     [("lines", |region| region.lines()), ("paragraphs", |region| region.paragraphs())];
 
-/// The nodes of the block's scopes that have the tag of a seed and stand where one does.
+/// The nodes of the block's scopes that have the tag of a seed and stand where one does, at that
+/// `position` among their like if one is given.
 fn kin<'a, 'p>(
     block: &'a Block<'_, '_, 'p>,
     seeds: &'a [Record<'p>],
+    position: Option<usize>,
 ) -> impl Iterator<Item = Record<'p>> {
     let models = || spread(seeds, MOST_MODELS).map(|seed| seed.region.first());
+    let is_placed = move |node: Node<'p>| {
+        let is_like = |other: &Node| other.kind() == node.kind() && other.name() == node.name();
+        position
+            .is_none_or(|at| node.preceding_siblings().filter(is_like).take(at).count() + 1 == at)
+    };
     let is_kin = move |node: Node<'p>| {
         models().any(|model| model.kind() == node.kind() && model.name() == node.name())
             && (node.is_element() || node.is_visible_text())
+            && is_placed(node)
             && least_strangeness(node, models()) < 0.45
             && !models().all(|model| is_named_otherwise(node, model))
     };
@@ -40,11 +48,8 @@ pub(super) fn elements<'p>(block: &Block<'_, '_, 'p>, seeds: Vec<Record<'p>>) ->
         spread(&seeds, MOST_MODELS).map(|seed| Build::of(seed.region)).collect();
     let first = seeds.first()?.region.first();
     let position = is_slot(first, &seeds).then(|| first.position());
-    let is_alike = |it: &Record| {
-        position.is_none_or(|at| it.region.first().position() == at)
-            && Build::of(it.region).likeness(&builds) >= 0.6
-    };
-    let likely = kin(block, &seeds).filter(is_alike).collect();
+    let is_alike = |it: &Record| Build::of(it.region).likeness(&builds) >= 0.6;
+    let likely = kin(block, &seeds, position).filter(is_alike).collect();
     shape(block, Form::Element, seeds, likely, builds)
 }
 
@@ -91,7 +96,7 @@ pub(super) fn runs<'p>(
         build.likeness(&builds) >= least && build.likeness(&builds) > build.likeness(&rivals)
     };
     let mut starts: Vec<Record> =
-        kin(block, &seeds).filter(is_start).chain(seeds.iter().copied()).collect();
+        kin(block, &seeds, None).filter(is_start).chain(seeds.iter().copied()).collect();
     starts.sort();
     starts.dedup();
     let in_scope = |starts: &[Record<'p>]| {
@@ -117,7 +122,7 @@ pub(super) fn pieces<'p>(
         inner.iter().filter_map(|it| Some(Record { region: it.region.parent()?, ..*it })).collect();
     holders.sort();
     holders.dedup();
-    holders.extend(kin(block, &holders).collect::<Vec<_>>());
+    holders.extend(kin(block, &holders, None).collect::<Vec<_>>());
     holders.sort();
     holders.dedup();
     let all: Vec<Record> = holders

@@ -43,6 +43,8 @@ impl Debugger {
         let depth = from.and_then(|step| steps.get(step)).map_or(usize::MAX, |step| step.depth());
         match to {
             Move::In => ahead.next(),
+            // The root is the whole run.
+            Move::Over if depth == 1 => ahead.next(),
             Move::Over => ahead.find(|&at| steps[at].depth() <= depth),
             Move::Out => ahead.find(|&at| steps[at].depth() < depth),
             Move::Back => from?.checked_sub(1),

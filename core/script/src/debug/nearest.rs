@@ -37,6 +37,10 @@ impl<'p> Setting<'p> {
                 if !step.predicates.is_empty() && !step.is_positional() {
                     edits.extend(self.renamed(step, &loss.left, 0.0));
                 }
+                let is_leaf = |it: &Region| it.children().all(|child| !child.first().is_element());
+                if step.axis != Axis::Attribute && loss.left.iter().all(is_leaf) {
+                    edits.extend(self.without(step));
+                }
                 edits
             }
             Part::Predicate(predicate, _) if matches!(predicate.expr.kind, ExprKind::Number(_)) => {
@@ -95,6 +99,12 @@ impl<'p> Setting<'p> {
         (matches!(step.axis, Axis::Child | Axis::Attribute)
             && !self.text(&step.span).starts_with('/'))
         .then(|| (start..start, if is_first { ".//" } else { "/" }.into()))
+    }
+
+    /// The path without a step that goes below the text.
+    fn without(&self, step: &Step) -> Option<Edit> {
+        let before = self.text(&(0..step.span.start)).strip_suffix('/')?;
+        Some((before.len()..step.span.end, String::new()))
     }
 
     fn name_of(&self, step: &Step) -> Option<Span> {

@@ -9,7 +9,7 @@ use super::Debugger;
 use super::loss::{Loss, Part};
 use super::nearest::{Edit, likeness};
 use super::setting::Setting;
-use super::words::{counted, listed, quoted, shown};
+use super::words::{code, counted, listed, quoted, shown};
 use crate::rule::filter::Action;
 use crate::rule::{RuleBody, Source};
 use crate::script::tree::{Block, ItemKind};
@@ -100,7 +100,7 @@ impl Debugger {
                 (Event::Filter { before, after }, Some(filter))
                     if after.is_empty() && !before.is_empty() =>
                 {
-                    let code = self.code(filter.span.clone());
+                    let code = code(self.script.source(), &filter.span);
                     let text = format!("`{code}` leaves nothing of {}.", listed(before));
                     let nearest = match &filter.action {
                         Action::Match(pattern) => {
@@ -145,13 +145,14 @@ fn dropped(setting: &Setting, block: &Block, name: &Span) -> Cause {
 fn in_path(setting: &Setting, expr: &Expr) -> Cause {
     let loss = setting.loss(expr);
     let Loss { span, part, left } = &loss;
-    let code = setting.text(span);
+    let code = &code(setting.script.source(), span);
     let text = match (part, &left[..]) {
         (Part::Predicate(..), [only]) => format!("`[{code}]` is not true of {}.", shown(*only)),
         (Part::Predicate(..), _) => {
             format!("`[{code}]` is true of none of the {}.", counted(left.len(), "node"))
         }
         (_, [only]) if only.parent().is_none() => format!("`{code}` finds nothing on the page."),
+        (_, [only]) if *only == setting.region => format!("`{code}` finds nothing in this record."),
         (_, [only]) => format!("`{code}` finds nothing from {}.", shown(*only)),
         _ => format!("`{code}` finds nothing from any of the {}.", counted(left.len(), "node")),
     };

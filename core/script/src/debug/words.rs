@@ -3,6 +3,7 @@
 use wrapsmith_page::{Node, NodeKind, Region, collapse_whitespace};
 
 use super::Debugger;
+use crate::Span;
 use crate::trace::Event;
 
 impl Debugger {
@@ -15,8 +16,8 @@ impl Debugger {
                 format!("{} {}", own.field.name(), index + 1)
             }
             (Event::Enter { .. }, _) => own.field.name().into(),
-            (Event::Filter { .. }, _) => format!("=> {}", self.code(own.span.clone())),
-            _ => self.code(own.span.clone()),
+            (Event::Filter { .. }, _) => format!("=> {}", code(self.script.source(), &own.span)),
+            _ => code(self.script.source(), &own.span),
         }
     }
 
@@ -60,10 +61,12 @@ impl Debugger {
         let Event::Nodes { nodes, .. } = &self.steps()[step].event else { return Vec::new() };
         nodes.iter().take(most).filter_map(|id| self.page.region(*id)).map(shown).collect()
     }
+}
 
-    pub(super) fn code(&self, span: crate::Span) -> String {
-        collapse_whitespace(&self.script.source()[span])
-    }
+/// A part of the script on one line. Without its dot, `.//a` would read as a search of the whole page.
+pub(super) fn code(source: &str, span: &Span) -> String {
+    let has_dot = source[..span.start].strip_suffix('.').is_some_and(|it| !it.ends_with('.'));
+    collapse_whitespace(&source[span.start - usize::from(has_dot)..span.end])
 }
 
 /// A node as it would open in HTML, with at most `most` characters of each value.

@@ -79,7 +79,7 @@ fn each_kind_of_slip_is_named_with_a_rule_that_mends_it() {
     for (rule, blamed, mended) in [
         (".//span[has-class('price')]", "has-class('price')", ".//span[has-class('price-now')]"),
         ("span[@class='pirce-now']", "@class='pirce-now'", "span[@class='price-now']"),
-        ("h3/a/spna | nothing", "spna", ""),
+        ("h3/a/spna | nothing", "spna", "h3/a | nothing"),
         ("spna[2]", "spna", "span[2]"),
         ("a", "a", ".//a"),
         ("em[has-class('note')]", "em", "span[has-class('note')]"),

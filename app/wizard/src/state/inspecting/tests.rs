@@ -60,6 +60,19 @@ fn a_node_a_rule_and_a_field_each_lead_to_the_others() {
 }
 
 #[test]
+fn the_xml_leads_past_a_record_that_the_key_drops() {
+    let session = Session::with_rules("key url\ntitle = h3\nurl = count(ul)");
+    let analysis = &session.state.analysis;
+    let line =
+        (0..analysis.xml.line_count()).find(|it| analysis.xml.line(*it).contains("Strainer"));
+    assert_eq!(
+        analysis.value_of(analysis.xml.step_at(line.unwrap(), 12).unwrap()),
+        Some("Strainer")
+    );
+    assert_eq!([0, 1, 2].map(|row| analysis.table.is_repeat(row)), [false, true, false]);
+}
+
+#[test]
 fn the_table_tells_a_lack_from_a_failed_check() {
     let session = Session::with_rules(
         "title = h3[a != 'Teapot']\nurl = h3/a/@href\nprice = p/b => number\ntag = ul/li",

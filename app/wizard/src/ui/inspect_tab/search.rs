@@ -96,7 +96,13 @@ impl Search {
                 });
             });
         });
-        ui.set_max_height(ui.min_rect().height() + 6.0 + ROW_HEIGHT * count.min(ROWS_SHOWN) as f32);
+        let size = vec2(ui.available_width(), ROW_HEIGHT * count.min(ROWS_SHOWN) as f32);
+        ui.allocate_ui(size, |ui| self.list(ui, matches, out));
+        ui.separator();
+    }
+
+    fn list(&mut self, ui: &mut Ui, matches: &Matches, out: &mut Commands) {
+        let count = matches.found.len();
         let area = ScrollArea::vertical().id_salt("matches").min_scrolled_height(0.0);
         self.follower.rows(ui, area, (ROW_HEIGHT, count), Some(self.chosen), |ui, index| {
             let font = FontId::proportional(12.5);
@@ -105,8 +111,7 @@ impl Search {
                 font.clone(),
                 theme::muted(),
             );
-            let text =
-                Some(&*matches.found[index].text).filter(|it| !it.is_empty()).unwrap_or("no text");
+            let text = &matches.found[index].text;
             job.append(&shortened(text, 120), 0.0, TextFormat::simple(font, theme::ink()));
             let row = Button::selectable(index == self.chosen, job).truncate();
             if ui.add(row.min_size(vec2(ui.available_width(), ROW_HEIGHT))).clicked() {

@@ -111,7 +111,7 @@ impl Editor {
             for (span, ground) in grounds.iter().filter(|_| text.as_str() == before) {
                 shade(&mut job, span.clone(), *ground);
             }
-            job.wrap.max_width = width;
+            (job.wrap.max_width, job.wrap.break_anywhere) = (width, true);
             for section in &mut job.sections {
                 (section.format.line_height, section.format.valign) = (Some(18.0), Align::Center);
                 section.wrap_indent = 44.0;

@@ -129,7 +129,7 @@ fn line(
     state: &State,
     out: &mut Commands,
 ) {
-    let (font, painter) = (FontId::monospace(11.0), ui.painter());
+    let (font, painter) = (FontId::proportional(11.0), ui.painter());
     let gutter = row.with_max_x(row.left() + f32::from(LEFT) - 6.0);
     painter.text(gutter.right_center(), Align2::RIGHT_CENTER, number, font.clone(), theme::faint());
     let Some(field) = field else { return };
