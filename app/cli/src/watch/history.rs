@@ -12,6 +12,7 @@ use crate::{
 };
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Asking {
     /// Say how each source is doing, and what has not been delivered
     Status {

@@ -6,7 +6,16 @@ use jiff::Timestamp;
 use wrapsmith_schema::Element;
 
 use super::Notice;
-use crate::{versions::digest, xml};
+use crate::{file::write_file, versions::digest, xml};
+
+/// A slip in the feed's name must not cost another file.
+pub fn write(path: &Path, document: &str) -> Result<(), String> {
+    let old = std::fs::read(path).unwrap_or_default();
+    if !old.is_empty() && !String::from_utf8_lossy(&old).contains("<id>urn:wrapsmith:") {
+        return Err(format!("{} is no feed of Wrapsmith's, and stays as it is", path.display()));
+    }
+    write_file(path, document).map_err(|cause| cause.to_string())
+}
 
 /// `notices` are newest first.
 pub fn document(store: &str, file: &str, notices: &[Notice], now: Timestamp) -> String {

@@ -56,13 +56,32 @@ fn server() -> Result<SmtpTransport, String> {
         .map_err(|cause| format!("{cause}; it takes an address {form}"))?;
     let malformed = || format!("{SERVER} is not an address {form}");
     let address = Url::parse(&text).map_err(|_| malformed())?;
-    let host = address.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-    let is_secure = address.scheme() == "smtps" || address.query() == Some("tls=required");
-    if address.password().is_some() && !is_secure && !is_local {
+    if exposes_password(&address) {
         return Err(format!(
             "{SERVER} would send its password unencrypted; use smtps:// or ?tls=required"
         ));
     }
     Ok(SmtpTransport::from_url(&text).map_err(|_| malformed())?.timeout(Some(TIMEOUT)).build())
+}
+
+fn exposes_password(address: &Url) -> bool {
+    let host = address.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+    let is_secure = address.scheme() == "smtps" || address.query() == Some("tls=required");
+    address.password().is_some() && !is_secure && !is_local
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_password_leaves_the_machine_only_under_tls() {
+        let exposes = |text: &str| super::exposes_password(&text.parse().unwrap());
+        let open = ["smtp://a:b@mail.example", "smtp://a:b@mail.example?tls=opportunistic"];
+        let safe = [
+            "smtps://a:b@mail.example",
+            "smtp://a:b@mail.example?tls=required",
+            "smtp://a:b@[::1]",
+        ];
+        assert_eq!((open.map(exposes), safe.map(exposes)), ([true; 2], [false; 3]));
+    }
 }

@@ -7,7 +7,6 @@ use jiff::Timestamp;
 use super::{Pace, Report, Reporter, Work};
 use crate::{
     Error,
-    file::write_file,
     notice::{Channel, command, feed, mail},
     schedule::later,
     store::Letter,
@@ -87,6 +86,6 @@ impl Work<'_> {
 
     fn write_feed(&self, file: &str) -> Result<Result<(), String>, Error> {
         let text = feed::document(&self.store.name()?, file, &self.store.entries(file)?, self.now);
-        Ok(write_file(&self.watch.beside(file), &text).map_err(|cause| cause.to_string()))
+        Ok(feed::write(&self.watch.beside(file), &text))
     }
 }

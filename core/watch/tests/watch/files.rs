@@ -76,3 +76,12 @@ fn a_round_shuts_out_another_but_no_reader() {
     run(shop.show("Mug"), during).unwrap();
     assert_eq!(seen, [(true, vec![1])]);
 }
+
+#[test]
+fn a_feed_replaces_no_other_file() {
+    let shop = Shop::new("name", "\nsubscribe s to shop { feed 'notes.txt' }");
+    shop.scratch.write("notes.txt", "Mine");
+    shop.visit("Mug");
+    assert_eq!(shop.show("Jug").round(Pace::Once).undelivered, 1);
+    assert_eq!(shop.scratch.read("notes.txt"), "Mine");
+}
