@@ -44,7 +44,9 @@ struct Arguments {
     command: Command,
 }
 
+// Only the arguments of the command that is given are built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Learn a wrapper from a page and a few of its records
     Learn(learn::Learn),
