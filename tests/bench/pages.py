@@ -12,12 +12,10 @@ CASES_PER_PAGE = 200
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of page. Its wrapper is in the folder of the same name."""
+    """A kind of page. Its DTD has the same name."""
 
     name: str
-    description: str
     pages: int
-    records_per_page: int
     generate: Callable[[random.Random], str]
 
 
@@ -98,10 +96,10 @@ def case_row(rng: random.Random, index: int) -> str:
     return f'<tr class="{"odd" if index % 2 else "even"}">\n{row}</tr>\n'
 
 
-def cases_page(rng: random.Random) -> str:
+def cases_page(rng: random.Random, count: int = CASES_PER_PAGE) -> str:
     titles = ["Number", "Case", "Filed", "Court", "Outcome", "Notes"]
     headings = "".join(f'<th scope="col">{title}</th>' for title in titles)
-    rows = "".join(case_row(rng, index) for index in range(CASES_PER_PAGE))
+    rows = "".join(case_row(rng, index) for index in range(count))
     table = (
         f'<table id="docket"><thead><tr>{headings}</tr></thead>\n<tbody>\n{rows}</tbody></table>'
     )
@@ -109,6 +107,6 @@ def cases_page(rng: random.Random) -> str:
 
 
 KINDS = [
-    Kind("recipes", "script-heavy", 1500, 1, recipe_page),
-    Kind("cases", "table-heavy", 600, CASES_PER_PAGE, cases_page),
+    Kind("recipes", 1500, recipe_page),
+    Kind("cases", 600, cases_page),
 ]

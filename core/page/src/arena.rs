@@ -117,7 +117,7 @@ impl ArenaWriter {
     }
 
     /// Starts an element or the document, which needs its [`close`](Self::close).
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, kind: NodeKind, name: (Namespace, NameId), attributes: &[Attribute]) {
         let ((namespace, name), index) = (name, self.arena.slots.len() as u32);
         let known = &self.arena.names[name];

@@ -1,9 +1,10 @@
 //! Tables as grids: which column a cell stands in, and under which headings.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use html5ever::local_name;
+use html5ever::{LocalName, local_name};
 
 use crate::label::is_same_label;
 use crate::{Node, NodeId, Page, Region};
@@ -18,11 +19,20 @@ type Headings = Vec<(NodeId, Arc<str>)>;
 pub(crate) struct Grids {
     /// Of all columns. The first is empty.
     headings: Vec<Headings>,
-    /// For each node, an index of `headings`; 0 unless it is a cell.
-    column_of: Vec<u32>,
-    /// For a row, the cells of earlier rows that reach down into it.
-    spanning_into: HashMap<NodeId, Vec<NodeId>>,
+    /// The first is empty.
+    rows: Vec<Row>,
+    /// Row by row, each cell under a heading, with its index of `headings`.
+    cells: Vec<(NodeId, u32)>,
+    /// For a cell its index of `headings`, for a row that of `rows`, and else 0.
+    index_of: Vec<u32>,
     next_below: OnceLock<HashMap<NodeId, NodeId>>,
+}
+
+#[derive(Clone, Default)]
+struct Row {
+    /// Those that reach down into it, and its own.
+    cells: Range<usize>,
+    holds_table: bool,
 }
 
 struct Placed<'p> {
@@ -36,8 +46,12 @@ impl Grids {
     #[inline]
     fn of(page: &Page) -> &Self {
         page.grids.get_or_init(|| {
-            let (headings, column_of) = (vec![Vec::new()], vec![0; page.node_count()]);
-            let mut grids = Self { headings, column_of, ..Self::default() };
+            let mut grids = Self {
+                headings: vec![Vec::new()],
+                rows: vec![Row::default()],
+                index_of: vec![0; page.node_count()],
+                ..Self::default()
+            };
             for table in tables(page) {
                 grids.add_table(table);
             }
@@ -46,6 +60,9 @@ impl Grids {
     }
 
     fn add_table(&mut self, table: Node<'_>) {
+        if let Some(outer) = table.ancestors().find(|node| node.is_row()) {
+            self.rows[self.index_of[outer.id().index()] as usize].holds_table = true;
+        }
         let rows = rows_of(table);
         // Many tables have their headings in plain cells, below any title row.
         let plain_headings = match rows.iter().any(|row| is_heading_row(*row)) {
@@ -58,26 +75,42 @@ impl Grids {
         let mut first_column = self.headings.len();
         let mut in_headings = false;
         walk(&rows, |row, placed, spanning| {
-            if is_heading_row(row) || Some(row) == plain_headings {
-                if !std::mem::replace(&mut in_headings, true) {
-                    first_column = self.headings.len();
-                }
-                return add_headings(&mut self.headings, first_column, placed);
+            let first_cell = self.cells.len();
+            let are_headings = is_heading_row(row) || Some(row) == plain_headings;
+            if are_headings {
+                first_column = if in_headings { first_column } else { self.headings.len() };
+                add_headings(&mut self.headings, first_column, placed);
+            } else {
+                self.add_cells(first_column, placed, spanning);
             }
-            in_headings = false;
-
-            // A cell that fills its row is a note or a heading, in no one column.
-            if !matches!(placed, [only] if only.width > 1 && spanning.is_empty()) {
-                for Placed { cell, column, .. } in placed {
-                    let column = Some(first_column + column).filter(|it| *it < self.headings.len());
-                    self.column_of[cell.id().index()] = column.unwrap_or(0) as u32;
-                }
-            }
-            if !spanning.is_empty() {
-                self.spanning_into
-                    .insert(row.id(), spanning.iter().map(|above| above.cell.id()).collect());
-            }
+            in_headings = are_headings;
+            self.index_of[row.id().index()] = self.rows.len() as u32;
+            self.rows.push(Row { cells: first_cell..self.cells.len(), holds_table: false });
         });
+    }
+
+    fn add_cells(&mut self, first_column: usize, own: &[Placed<'_>], from_above: &[Placed<'_>]) {
+        // A cell that fills its row is a note or a heading, in no one column.
+        if matches!(own, [only] if only.width > 1 && from_above.is_empty()) {
+            return;
+        }
+        for Placed { cell, column, .. } in own {
+            let column = Some(first_column + column).filter(|it| *it < self.headings.len());
+            self.index_of[cell.id().index()] = column.unwrap_or(0) as u32;
+        }
+        let cells = from_above.iter().chain(own).map(|it| it.cell.id());
+        let cells = cells.map(|cell| (cell, self.index_of[cell.index()]));
+        self.cells.extend(cells.filter(|(_, column)| *column > 0));
+    }
+
+    #[inline]
+    fn row(&self, row: Node<'_>) -> &Row {
+        &self.rows[self.index_of[row.id().index()] as usize]
+    }
+
+    #[inline]
+    fn is_headed(&self, column: u32, heading: &str) -> bool {
+        self.headings[column as usize].iter().any(|(_, text)| is_same_label(text, heading))
     }
 
     fn next_below(page: &Page) -> &HashMap<NodeId, NodeId> {
@@ -128,8 +161,8 @@ fn place<'p>(row: Node<'p>, spanning: &[Placed<'p>]) -> impl Iterator<Item = Pla
         while let Some(above) = taken.next_if(|above| above.column <= column) {
             column = column.max(above.column + above.width);
         }
-        let width = cell.span("colspan").clamp(1, MAX_COLUMNS);
-        let rows_left = match cell.span("rowspan") {
+        let width = cell.span(&local_name!("colspan")).clamp(1, MAX_COLUMNS);
+        let rows_left = match cell.span(&local_name!("rowspan")) {
             0 => usize::MAX,
             rows => rows,
         };
@@ -176,18 +209,18 @@ impl<'p> Node<'p> {
     }
 
     #[inline]
-    pub(crate) fn span(self, attribute: &str) -> usize {
+    pub(crate) fn span(self, attribute: &LocalName) -> usize {
         let digits = |value: &str| {
             value.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
         };
-        self.attribute(attribute).and_then(digits).unwrap_or(1)
+        self.attribute_by_atom(attribute).and_then(digits).unwrap_or(1)
     }
 
     fn headings_with_text(self) -> &'p [(NodeId, Arc<str>)] {
         let cell = self.self_and_ancestors().find(|node| node.is_cell());
         cell.map_or(&[], |cell| {
             let grids = Grids::of(self.page());
-            &grids.headings[grids.column_of[cell.id().index()] as usize]
+            &grids.headings[grids.index_of[cell.id().index()] as usize]
         })
     }
 
@@ -210,16 +243,25 @@ impl<'p> Region<'p> {
         if self.as_node().is_some_and(Node::is_cell) {
             return self.if_under(heading);
         }
-        let own = self.as_node().filter(|node| node.is_row());
-        let mut rows = own.into_iter().chain(self.elements(&local_name!("tr"))).peekable();
-        if rows.peek().is_none() {
-            return self.if_under(heading);
-        }
-        let (spanning_into, mut cells) = (&Grids::of(page).spanning_into, Vec::new());
-        for row in rows {
-            let from_above = spanning_into.get(&row.id()).into_iter().flatten();
-            let all = from_above.map(|cell| Node::at(page, cell.0)).chain(row.cells());
-            all.filter(|cell| cell.is_under(heading)).for_each(|cell| cells.push(cell.region()));
+        let mut cells = Vec::with_capacity(1);
+        let mut add_row = |row: Node<'p>| {
+            let grids = Grids::of(page);
+            let row = grids.row(row);
+            for &(cell, column) in &grids.cells[row.cells.clone()] {
+                if grids.is_headed(column, heading) {
+                    cells.push(Node::at(page, cell.0).region());
+                }
+            }
+            row
+        };
+        match self.as_node().filter(|node| node.is_row()).map(&mut add_row) {
+            Some(Row { holds_table: false, .. }) => {}
+            own => {
+                let inner = self.elements(&local_name!("tr")).map(add_row).count();
+                if own.is_none() && inner == 0 {
+                    return self.if_under(heading);
+                }
+            }
         }
         cells.sort();
         cells.dedup();
@@ -227,7 +269,7 @@ impl<'p> Region<'p> {
     }
 
     fn if_under(self, heading: &str) -> Vec<Self> {
-        Vec::from_iter(self.first().is_under(heading).then_some(self))
+        if self.first().is_under(heading) { vec![self] } else { Vec::new() }
     }
 
     /// For a cell, the cells under it in its column of the grid, nearest first.

@@ -31,6 +31,9 @@ fn heading_made_by(node: Node<'_>) -> Option<Node<'_>> {
     if *node.tag() == local_name!("header") {
         return node.descendants().find(|inner| inner.is_heading());
     }
+    if !node.is_element() {
+        return None;
+    }
     let mut texts = node.region().visible_texts();
     let first = texts.next()?;
     let around_all_text = first.common_ancestor(texts.next_back().unwrap_or(first));
@@ -50,9 +53,9 @@ impl Node<'_> {
                     .preceding_siblings()
                     .chain(self.following_siblings())
                     .any(Node::is_element);
-                alone && (self.name() == "th" || self.span("colspan") > 1)
+                alone && (self.name() == "th" || self.span(&local_name!("colspan")) > 1)
             }
-            _ => self.attribute("role") == Some("heading"),
+            _ => self.attribute_by_atom(&local_name!("role")) == Some("heading"),
         }
     }
 }

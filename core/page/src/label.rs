@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
+use crate::scan::{any_of, blanks, first_where, may_be_space};
 use crate::{Node, NodeKind, Region};
 
 fn is_colon(c: char) -> bool {
@@ -48,16 +51,30 @@ fn cuts_a_word(text: &str, at: usize) -> bool {
     text[..at].ends_with(in_word) && text[at..].starts_with(in_word)
 }
 
+/// The first place where `text` may spell `words`.
+#[inline]
+fn likely_start(text: &str, words: &str) -> Option<usize> {
+    let &[first @ b'!'..=b'~', second @ b'!'..=b'~', ..] = words.as_bytes() else {
+        return text.find(|c: char| !c.is_whitespace());
+    };
+    let is = |letter: u8, block| any_of(&[letter | 0x20], block | u8x16::splat(0x20));
+    let start = first_where(text.as_bytes(), |[one, next]| {
+        is(first, one) & !blanks(one) & (is(second, next) | may_be_space(next))
+    });
+    (start < text.len()).then_some(start)
+}
+
 /// Where `text` spells `words` as whole words.
 fn spellings<'a>(text: &'a str, words: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-    let initial = words.bytes().next().filter(u8::is_ascii_graphic).map(|it| it | 0x20);
-    let starts = text.bytes().enumerate().filter(move |&(at, byte)| match initial {
-        Some(initial) => byte | 0x20 == initial && byte > b' ',
-        None => text.get(at..).is_some_and(|rest| !rest.starts_with(char::is_whitespace)),
+    let mut from = 0;
+    let starts = std::iter::from_fn(move || {
+        let start = from + likely_start(text.get(from..)?, words)?;
+        from = text.ceil_char_boundary(start + 1);
+        Some(start)
     });
     starts
-        .filter(|(start, _)| !cuts_a_word(text, *start))
-        .filter_map(|(start, _)| Some(start..start + spelt_at_start(&text[start..], words)?))
+        .filter(|start| !cuts_a_word(text, *start))
+        .filter_map(|start| Some(start..start + spelt_at_start(&text[start..], words)?))
         .filter(|found| !found.is_empty() && !cuts_a_word(text, found.end))
 }
 
@@ -163,10 +180,15 @@ impl<'p> Region<'p> {
     /// The value beside each place where the label stands in this region: a block, or a run up to
     /// the end of the line or the next label. A label without a value gives nothing.
     pub fn after(self, label: &str) -> Vec<Self> {
-        let mut found: Vec<Found> = self
-            .visible_texts()
-            .filter_map(|node| find_label(node, self.content_of(node), label))
-            .collect();
+        let words = without_colon(label);
+        let may_hold = |node: &Node| {
+            node.kind() == NodeKind::Text
+                && !node.is_unseen()
+                && likely_start(node.value(), words).is_some()
+        };
+        let texts = Node::within(self.page(), self.slots()).filter(may_hold);
+        let mut found: Vec<Found> =
+            texts.filter_map(|node| find_label(node, self.content_of(node), label)).collect();
         if found.iter().any(|label| label.complete) {
             found.retain(|label| label.complete);
         }

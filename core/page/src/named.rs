@@ -1,15 +1,17 @@
 //! Finds elements by name: by a scan, or from an index once a page has been scanned often.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use html5ever::LocalName;
 
+use crate::arena::Slot;
 use crate::names::NameId;
 use crate::{Name, Node, NodeKind, Page, Region};
 
 /// Building the index costs about as much as this many scans of the page.
-const SCANS_FOR_AN_INDEX: usize = 6;
+const SCANS_FOR_AN_INDEX: usize = 12;
 /// A smaller region is scanned sooner than it is looked up.
 const SMALL: usize = 64;
 
@@ -46,6 +48,18 @@ impl<'p> Region<'p> {
         self.numbered(written.or(lower).map(|first| [first, lower.unwrap_or(first)]))
     }
 
+    /// The attributes with any of these names inside this region, a node's own too, in document order.
+    pub fn attributes_named<const COUNT: usize>(
+        self,
+        names: [&str; COUNT],
+    ) -> impl Iterator<Item = Node<'p>> + use<'p, COUNT> {
+        let (page, slots) = (self.page(), self.slots());
+        let ids = names.map(|name| page.arena.names.find(&name.into()));
+        let is_wanted =
+            move |slot: &Slot| slot.kind == NodeKind::Attribute && ids.contains(&Some(slot.name));
+        scan(page, slots, is_wanted).map(move |at| Node::at(page, at))
+    }
+
     pub(crate) fn elements(self, name: &LocalName) -> impl Iterator<Item = Node<'p>> + use<'p> {
         self.numbered(self.page().arena.names.find(name).map(|id| [id; 2]))
     }
@@ -63,12 +77,21 @@ impl<'p> Region<'p> {
                 ..all.partition_point(|at| *at < slots.end)];
             slots = 0..0;
         }
-        let mut unscanned = page.arena.slots[slots.start as usize..slots.end as usize].iter();
-        let scanned = std::iter::from_fn(move || {
-            unscanned
-                .find(|it| (it.name == one || it.name == other) && it.kind == NodeKind::Element)?;
-            Some(slots.end - 1 - unscanned.len() as u32)
+        let scanned = scan(page, slots, move |it| {
+            (it.name == one || it.name == other) && it.kind == NodeKind::Element
         });
         listed.iter().copied().chain(scanned).map(move |at| Node::at(page, at))
     }
+}
+
+fn scan(
+    page: &Page,
+    slots: Range<u32>,
+    is_wanted: impl Fn(&Slot) -> bool,
+) -> impl Iterator<Item = u32> {
+    let mut unscanned = page.arena.slots[slots.start as usize..slots.end as usize].iter();
+    std::iter::from_fn(move || {
+        unscanned.find(|slot| is_wanted(slot))?;
+        Some(slots.end - 1 - unscanned.len() as u32)
+    })
 }

@@ -195,18 +195,31 @@ impl<'p> Node<'p> {
         self.attribute_node(name).map(Self::value)
     }
 
-    fn class_attribute(self) -> &'p str {
-        self.attributes()
-            .find(|attribute| *attribute.atom() == local_name!("class"))
-            .map_or("", Self::value)
+    #[inline]
+    pub(crate) fn attribute_by_atom(self, name: &LocalName) -> Option<&'p str> {
+        self.attributes().find(|attribute| attribute.atom() == name).map(Self::value)
+    }
+
+    /// As written; empty if there is none.
+    #[inline]
+    pub fn class_attribute(self) -> &'p str {
+        self.attribute_by_atom(&local_name!("class")).unwrap_or_default()
+    }
+
+    /// Whether two nodes of one page have the same name.
+    #[inline]
+    pub fn is_named_like(self, other: Self) -> bool {
+        self.slot().name == other.slot().name
     }
 
     pub fn classes(self) -> impl Iterator<Item = &'p str> + Clone {
         self.class_attribute().split_ascii_whitespace()
     }
 
+    #[inline]
     pub fn has_class(self, class: &str) -> bool {
-        self.class_attribute().contains(class) && self.classes().any(|own| own == class)
+        let all = self.class_attribute();
+        all.len() >= class.len() && all.contains(class) && self.classes().any(|own| own == class)
     }
 
     /// The parent, or an attribute's element.
@@ -234,11 +247,13 @@ impl<'p> Node<'p> {
     }
 
     /// Nearest first.
+    #[inline]
     pub fn ancestors(self) -> impl Iterator<Item = Self> + Clone {
         successors(self.parent(), |node| node.parent())
     }
 
     /// Nearest first, starting with this node.
+    #[inline]
     pub fn self_and_ancestors(self) -> impl Iterator<Item = Self> + Clone {
         successors(Some(self), |node| node.parent())
     }

@@ -16,6 +16,12 @@ pub(crate) fn blanks(block: u8x16) -> u8x16 {
     block.min(u8x16::splat(b' ')).simd_eq(block)
 }
 
+/// Sets the lanes that hold a byte with which white space can start.
+#[inline(always)]
+pub(crate) fn may_be_space(block: u8x16) -> u8x16 {
+    blanks(block) | any_of(&[0xc2, 0xe1, 0xe2, 0xe3], block)
+}
+
 /// Where the first of `stops` is, or the length.
 #[inline(always)]
 pub(crate) fn first_of(stops: &[u8], text: &[u8]) -> usize {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use html5ever::{LocalName, local_name};
 
-use crate::scan::{any_of, blanks, first_where};
+use crate::scan::{any_of, first_where, may_be_space};
 use crate::{Namespace, Node, NodeKind, Page, Region};
 
 #[rustfmt::skip]
@@ -49,15 +49,16 @@ pub fn collapse_whitespace(text: &str) -> String {
 /// As `trim_start`, but quick over the long indents of markup.
 #[inline]
 fn without_indent(text: &str) -> &str {
-    let rest = text.trim_ascii_start();
+    let blank = |block: &&[u8; 8]| matches!(*block, b"        " | b"\t\t\t\t\t\t\t\t");
+    let text = text.strip_prefix('\n').unwrap_or(text);
+    let deep = 8 * text.as_bytes().as_chunks().0.iter().take_while(blank).count();
+    let rest = text[deep..].trim_ascii_start();
     if rest.as_bytes().first().is_none_or(u8::is_ascii_graphic) { rest } else { rest.trim_start() }
 }
 
 /// How much of the text surely has no white space but single spaces between words.
 #[inline]
 fn tidy_length(text: &str) -> usize {
-    // All other white space starts with one of these bytes.
-    let may_be_space = |block| blanks(block) | any_of(&[0xc2, 0xe1, 0xe2, 0xe3], block);
     first_where(text.as_bytes(), |[first, second]| {
         may_be_space(first) & (may_be_space(second) | !any_of(b" ", first))
     })
@@ -78,7 +79,12 @@ impl Words {
             let Some(first) = words.chars().next().map(char::len_utf8) else { return };
             let tidy;
             (tidy, rest) = words.split_at(first + tidy_length(&words[first..]));
-            if std::mem::take(&mut self.space_due) && !self.text.is_empty() {
+            let is_spaced = std::mem::take(&mut self.space_due);
+            if self.text.is_empty() {
+                self.text = tidy.into();
+                continue;
+            }
+            if is_spaced {
                 self.text.push(' ');
             }
             self.text.push_str(tidy);

@@ -62,6 +62,7 @@ impl Schema {
             records_seen: 0,
             record: None,
             steps: Vec::new(),
+            accepted: None,
             ids: Vec::new(),
             references: Vec::new(),
             violations: Vec::new(),
@@ -91,6 +92,8 @@ struct Check<'a> {
     records_seen: usize,
     record: Option<usize>,
     steps: Vec<&'a str>,
+    /// The last element whose children an automaton accepted.
+    accepted: Option<&'a Element>,
     ids: Vec<(String, Violation)>,
     references: Vec<(String, Violation)>,
     violations: Vec<Violation>,
@@ -128,7 +131,7 @@ impl<'a> Check<'a> {
         self.record = outer_record;
     }
 
-    fn content(&mut self, element: &Element, declared: &ElementType, shape: &Shape) {
+    fn content(&mut self, element: &'a Element, declared: &ElementType, shape: &Shape) {
         let has_text = match declared.content {
             ContentModel::Any => return,
             ContentModel::Mixed(_) => false,
@@ -139,7 +142,15 @@ impl<'a> Check<'a> {
             self.report(None, Problem::Text);
         }
         let names = element.children().map(|child| &*child.name);
+        // Records are mostly alike, and the automaton is slow.
+        let is_as_last = |last: &Element| {
+            last.name == element.name && last.children().map(|it| &*it.name).eq(names.clone())
+        };
+        if self.accepted.is_some_and(is_as_last) {
+            return;
+        }
         if shape.automaton.as_ref().is_some_and(|automaton| automaton.accepts(names.clone())) {
+            self.accepted = Some(element);
             return;
         }
         // Name a field where one is to blame, and else describe the whole content.

@@ -134,8 +134,8 @@ impl Clue {
                 if is_there { scope.after(label) } else { Vec::new() }
             }
             Self::Markup(name) => {
-                let has_name = named(name);
-                scope.descendants().filter(|part| has_name(part.first())).collect()
+                let inside = with_name(scope, name).map(Node::region);
+                inside.filter(|part| *part != scope).collect()
             }
         };
         spots.retain(|spot| {
@@ -161,6 +161,15 @@ pub(super) fn names_of(element: Node<'_>) -> impl Iterator<Item = String> {
             .filter(|name| naming(name) == Naming::Meaningful)
             .map(move |name| format!("{}={name}", attribute.name()))
     })
+}
+
+/// The elements in a region that have a name such as `class=price`.
+pub(super) fn with_name<'p>(within: Region<'p>, name: &str) -> impl Iterator<Item = Node<'p>> {
+    let (attribute, name) = name.split_once('=').unwrap_or_default();
+    let has_name = move |it: &Node| {
+        it.value().len() >= name.len() && it.value().split_ascii_whitespace().any(|it| it == name)
+    };
+    within.attributes_named([attribute]).filter(has_name).filter_map(Node::parent)
 }
 
 pub(super) fn named(name: &str) -> impl Fn(Node) -> bool {

@@ -97,7 +97,7 @@ fn candidates<'p>(models: &[Node<'p>], is_block: bool) -> Vec<Node<'p>> {
         .map(|it| it.common_ancestor(*last));
     let tag = Name::new(first.name());
     let mut found: Vec<_> =
-        near.unwrap_or(first.page().root()).descendants().filter(|it| it.is(&tag)).collect();
+        near.unwrap_or(first.page().root()).region().descendants_named(&tag).collect();
     if is_block {
         let mut parents: Vec<_> = models.iter().filter_map(|model| model.parent()).collect();
         parents.dedup();
@@ -114,25 +114,17 @@ fn candidates<'p>(models: &[Node<'p>], is_block: bool) -> Vec<Node<'p>> {
 
 /// A sibling, a cousin in a like list, or for a record an element of the same class anywhere.
 fn is_kin<'p>(node: Node<'p>, model: Node<'p>, is_block: bool) -> bool {
-    let class = |node: Node<'p>| node.attribute("class").unwrap_or_default();
+    let class = Node::class_attribute;
     if node.parent() == model.parent()
         || is_block && !class(node).is_empty() && class(node) == class(model)
     {
         return true;
     }
-    let mut renamed = 0;
-    for (ours, theirs) in
-        node.self_and_ancestors().zip(model.self_and_ancestors()).take(KINSHIP + 1)
-    {
-        if ours == theirs {
-            return true;
-        }
-        renamed += usize::from(class(ours) != class(theirs));
-        if renamed > 1 || ours.name() != theirs.name() {
-            return false;
-        }
-    }
-    false
+    let pairs = node.self_and_ancestors().zip(model.self_and_ancestors()).take(KINSHIP + 1);
+    let apart =
+        pairs.clone().take_while(|(ours, theirs)| ours != theirs && ours.is_named_like(*theirs));
+    pairs.clone().nth(apart.clone().count()).is_some_and(|(ours, theirs)| ours == theirs)
+        && apart.filter(|(ours, theirs)| class(*ours) != class(*theirs)).count() <= 1
 }
 
 fn kind_of<'p>(node: Node<'p>, model: Node<'p>) -> String {

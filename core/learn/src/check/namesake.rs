@@ -14,6 +14,7 @@ use crate::{kinship::furniture_around, outcome::quoted, vocabulary::Vocabulary};
 
 /// With more than this, the field's name is a common word of the site's markup, and tells nothing.
 const MOST: usize = 24;
+const LEAST_AFFINITY: f32 = 0.7;
 
 /// Those of an approved page, where they stood beside the field's own value.
 pub(super) fn known(reading: &Reading, column: &Column) -> Option<BTreeSet<String>> {
@@ -38,16 +39,16 @@ pub(super) fn newcomer(Case { reading, column, portrait, .. }: Case) -> Option<S
 fn all<'p>(reading: &Reading<'p>, column: &Column) -> impl Iterator<Item = (&'p str, Node<'p>)> {
     let field = reading.schema.field(column.field);
     let vocabulary = field.as_ref().map(Vocabulary::of).unwrap_or_default();
-    let attributes = reading.page.root().descendants().flat_map(|element| {
-        let naming = element.attributes().filter(|it| NAMING_ATTRIBUTES.contains(&it.name()));
-        naming.map(move |attribute| (attribute.value(), element))
+    let attributes = reading.page.root().region().attributes_named(NAMING_ATTRIBUTES);
+    let mut verdicts = foldhash::HashMap::default();
+    let speaks = vocabulary.clone();
+    let attributes = attributes.filter(move |it| {
+        *verdicts.entry(it.value()).or_insert_with(|| speaks.affinity(it.value()) >= LEAST_AFFINITY)
     });
+    let attributes = attributes.filter_map(|it| Some((it.value(), it.parent()?)));
     // Names with digits differ from page to page, so each would be new.
     let names = attributes
         .flat_map(|(value, element)| value.split_ascii_whitespace().map(move |it| (it, element)))
         .filter(|(name, _)| !name.contains(|c: char| c.is_ascii_digit()));
-    let mut verdicts = std::collections::HashMap::new();
-    names.filter(move |(name, _)| {
-        *verdicts.entry(*name).or_insert_with(|| vocabulary.affinity(name) >= 0.7)
-    })
+    names.filter(move |(name, _)| vocabulary.affinity(name) >= LEAST_AFFINITY)
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wrapsmith_page::{Node, Page};
 
-use super::clue::{named, names_of};
+use super::clue::{names_of, with_name};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Slot {
@@ -18,7 +18,8 @@ pub(super) struct Slot {
 impl Slot {
     /// From two anchors, since the nearer one may be renamed along with the value.
     pub fn all_of(element: Node<'_>) -> Vec<Self> {
-        let is_unique = |name: &String| with_name(element.page(), name).nth(1).is_none();
+        let is_unique =
+            |name: &String| with_name(element.page().root().region(), name).nth(1).is_none();
         let slot = |anchor: Node| {
             let (anchor, steps) = (names_of(anchor).find(is_unique)?, steps(anchor, element));
             Some(Self { anchor, steps, lead: lead(element) })
@@ -27,7 +28,7 @@ impl Slot {
     }
 
     pub fn find<'p>(&self, page: &'p Page) -> Option<Node<'p>> {
-        let anchor = with_name(page, &self.anchor).next()?;
+        let anchor = with_name(page.root().region(), &self.anchor).next()?;
         let mut positions =
             self.steps.split(' ').filter_map(|step| step.split_once('/')?.0.parse().ok());
         let element = positions
@@ -36,11 +37,6 @@ impl Slot {
             && (self.lead.is_none() || lead(element) == self.lead))
             .then_some(element)
     }
-}
-
-fn with_name<'p>(page: &'p Page, name: &str) -> impl Iterator<Item = Node<'p>> {
-    let has_name = named(name);
-    page.root().descendants().filter(move |node| has_name(*node))
 }
 
 fn with_text(parent: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {

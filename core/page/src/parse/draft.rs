@@ -29,6 +29,8 @@ pub(super) struct Tree {
     pub values: Values,
     /// How many `a` elements were made without attributes, and not [adorned](Self::adorn_newest).
     pub bare_links: usize,
+    /// The name of the tag that the builder has been given.
+    pub expected: NameId,
     deepest: u32,
 }
 
@@ -41,6 +43,7 @@ impl Tree {
             names: Names::default(),
             values: Values::of_source(source),
             bare_links: 0,
+            expected: NameId::NONE,
             deepest: 0,
         };
         tree.create(NodeKind::Document, Span::default());
@@ -99,9 +102,12 @@ impl Tree {
         }
     }
 
-    /// Makes two children of `parent` neighbours; `NONE` stands for either end.
-    #[inline]
-    fn join(&mut self, parent: u32, previous: u32, next: u32) {
+    #[inline(always)]
+    pub fn detach(&mut self, node: u32) {
+        let Linked { parent, previous, next, .. } = *self.at(node);
+        if parent == NONE {
+            return;
+        }
         match previous {
             NONE => self.at(parent).first_child = next,
             _ => self.at(previous).next = next,
@@ -110,39 +116,39 @@ impl Tree {
             NONE => self.at(parent).last_child = previous,
             _ => self.at(next).previous = previous,
         }
-    }
-
-    #[inline]
-    pub fn detach(&mut self, node: u32) {
-        let Linked { parent, previous, next, .. } = *self.at(node);
-        if parent != NONE {
-            self.join(parent, previous, next);
-            self.at(node).parent = NONE;
-        }
+        self.at(node).parent = NONE;
     }
 
     /// Inserts before `next`, or last if that is `NONE`.
     #[inline(always)]
     pub fn insert(&mut self, parent: u32, next: u32, node: u32) {
         self.detach(node);
-        let previous =
-            if next == NONE { self.at(parent).last_child } else { self.at(next).previous };
-        let depth = self.at(parent).depth + 1;
+        let nodes = &mut self.nodes[..];
+        let depth = nodes[parent as usize].depth + 1;
+        let previous = match nodes.get_mut(next as usize) {
+            Some(next) => std::mem::replace(&mut next.previous, node),
+            None => std::mem::replace(&mut nodes[parent as usize].last_child, node),
+        };
+        match nodes.get_mut(previous as usize) {
+            Some(previous) => previous.next = node,
+            None => nodes[parent as usize].first_child = node,
+        }
+        let own = &mut nodes[node as usize];
+        (own.parent, own.previous, own.next, own.depth) = (parent, previous, next, depth);
         self.deepest = self.deepest.max(depth);
-        let linked = self.at(node);
-        (linked.parent, linked.depth) = (parent, depth);
-        self.join(parent, previous, node);
-        self.join(parent, node, next);
     }
 
-    /// The limit that the tree has passed.
     #[inline]
-    pub fn refusal(&self, line: impl Fn() -> u64) -> Option<PageError> {
+    pub fn is_past_a_limit(&self) -> bool {
+        self.deepest > MAX_DEPTH || self.nodes.len() + self.attributes.len() > MAX_NODES
+    }
+
+    pub fn refusal(&self, line: u64) -> PageError {
         if self.deepest > MAX_DEPTH {
-            return Some(PageError::TooDeep { line: line() });
+            PageError::TooDeep { line }
+        } else {
+            PageError::TooManyNodes { line }
         }
-        (self.nodes.len() + self.attributes.len() > MAX_NODES)
-            .then(|| PageError::TooManyNodes { line: line() })
     }
 
     pub fn into_arena(self, quirks: bool) -> Result<Arena, PageError> {

@@ -65,7 +65,7 @@ impl<'a> Feed<'a> {
         self.note_limits();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn send_text(&mut self) {
         if !self.text.is_empty() {
             let text = self.text.take(self.source.text);
@@ -74,29 +74,37 @@ impl<'a> Feed<'a> {
     }
 
     /// Returns the state in which to read what follows the tag.
-    #[inline]
+    #[inline(always)]
     pub fn send_tag(
         &mut self,
         Tag { kind, name: id, self_closing, first_attribute }: Tag,
     ) -> State {
-        let tree = &self.builder.sink.tree;
-        let attributes = first_attribute..tree.borrow().attributes.len();
+        let attributes = first_attribute..self.builder.sink.tree.borrow().attributes.len();
         self.send_text();
-        let (name, is_start) = (tree.borrow().names[id].name.clone(), kind == TagKind::StartTag);
+        let mut tree = self.builder.sink.tree.borrow_mut();
+        let (name, nodes_before) = (tree.names[id].name.clone(), tree.node_count());
+        tree.expected = id;
+        drop(tree);
+
+        let is_start = kind == TagKind::StartTag;
         let is_shown = is_start && !attributes.is_empty() && self.looks_at_attributes(&name);
         let attrs = if is_shown { self.spelt_out(attributes.clone()) } else { Vec::new() };
-        let nodes_before = tree.borrow().node_count();
         let tag =
             tokenizer::Tag { kind, name, self_closing, attrs, had_duplicate_attributes: false };
         let result = self.builder.process_token(Token::TagToken(tag), 1);
         if is_start {
             self.last_start_tag = id;
             if !is_shown {
-                tree.borrow_mut().adorn_newest(nodes_before, id, attributes.into());
+                self.builder.sink.tree.borrow_mut().adorn_newest(
+                    nodes_before,
+                    id,
+                    attributes.into(),
+                );
             }
         }
         self.note_limits();
         match result {
+            TokenSinkResult::Continue => State::Data,
             TokenSinkResult::RawData(RawKind::Rcdata) => State::RcData,
             TokenSinkResult::RawData(RawKind::Rawtext) => State::RawText,
             TokenSinkResult::RawData(_) => State::ScriptData,
@@ -137,11 +145,11 @@ impl<'a> Feed<'a> {
     }
 
     /// A tree sink cannot refuse, so it is asked.
-    #[inline]
+    #[inline(always)]
     fn note_limits(&mut self) {
         let tree = self.builder.sink.tree.borrow();
-        if let Some(error) = tree.refusal(|| self.source.line()) {
-            self.event = Some(Event::Refused(error));
+        if tree.is_past_a_limit() {
+            self.event = Some(Event::Refused(tree.refusal(self.source.line())));
         } else if tree.bare_links > 0 && !self.shows_links {
             self.event = Some(Event::CopiedLink);
         }

@@ -35,7 +35,9 @@ impl Feed<'_> {
             if state != State::Data {
                 break;
             }
-            at = decode(text, at, b'<', &mut self.text);
+            if bytes.get(at) != Some(&b'<') {
+                at = decode(text, at, b'<', &mut self.text);
+            }
             let Some((tag, end)) = self.read_tag(at) else { break };
             at = end;
             self.source.at.set(at);
@@ -178,7 +180,13 @@ impl<'r> TagReader<'r> {
     fn value(&mut self) -> Option<Span> {
         match *self.rest() {
             [b'=', quote @ (b'"' | b'\''), ..] => {
-                let end = decode(self.text, self.at + 2, quote, self.value);
+                let start = self.at + 2;
+                let end = start + first_of(&[quote, b'&', b'\r', 0], &self.rest()[2..]);
+                if self.text.as_bytes().get(end) == Some(&quote) {
+                    self.at = end + 1;
+                    return Some((start..end).into());
+                }
+                let end = decode(self.text, start, quote, self.value);
                 self.at = end + 1;
                 let is_closed = self.text.as_bytes().get(end) == Some(&quote);
                 is_closed.then(|| self.value.store(&mut self.tree.values))

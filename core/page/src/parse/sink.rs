@@ -117,7 +117,8 @@ impl TreeSink for Sink {
         } else {
             store(tree, tree.attributes.len(), attributes)
         };
-        let id = tree.names.add(&name.local);
+        let is_expected = tree.names[tree.expected].name == name.local;
+        let id = if is_expected { tree.expected } else { tree.names.add(&name.local) };
         let (namespace, name) = match name.ns {
             ns!(svg) => (Namespace::Svg, name.into()),
             ns!(mathml) => (Namespace::MathMl, name.into()),

@@ -83,7 +83,7 @@ impl Pieces {
         self.range.is_empty() && self.copied.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, source: &str, piece: &[u8]) {
         let start = piece.as_ptr().addr().wrapping_sub(source.as_ptr().addr());
         if start < source.len() && self.is_empty() {
@@ -101,7 +101,7 @@ impl Pieces {
         self.copied.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, source: &str) -> StrTendril {
         match self.copied.is_empty() {
             true => source.get(std::mem::take(&mut self.range)).unwrap_or_default().into(),

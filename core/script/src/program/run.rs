@@ -265,6 +265,9 @@ impl Run<'_> {
     }
 
     fn take_notes(&mut self, plan: &Plan) {
+        if self.notes.faults.is_empty() && !self.notes.is_tracing() {
+            return;
+        }
         for message in self.notes.faults.drain(..) {
             self.problems.push(Problem {
                 field: plan.path.clone(),

@@ -163,23 +163,28 @@ impl RuleBody {
         let wants_all = repeats || !on_all.iter().all(Filter::is_default);
         trace::record_path(&source.expr, focus, wants_all, notes);
 
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(1);
         let mut batch = Vec::new();
         let mut offer = |value: Found<'p>| {
             if value.text.is_empty() && !per_value.first().is_some_and(Filter::reads_node) {
                 return Continue(());
             }
             let faults = notes.faults.len();
-            batch.push(value);
-            apply(per_value, &mut batch, notes);
-            if values.is_empty()
-                && batch.first().is_some_and(|first| !self.has_label(first, focus.region, notes))
+            let is_first = values.is_empty();
+            if per_value.is_empty() {
+                values.push(value);
+            } else {
+                batch.push(value);
+                apply(per_value, &mut batch, notes);
+                values.append(&mut batch);
+            }
+            if is_first
+                && values.first().is_some_and(|first| !self.has_label(first, focus.region, notes))
             {
                 notes.faults.truncate(faults);
-                batch.clear();
+                values.clear();
                 return if wants_all { Break(()) } else { Continue(()) };
             }
-            values.append(&mut batch);
             if wants_all || values.is_empty() { Continue(()) } else { Break(()) }
         };
         let _ = match source.expr.result_type() {

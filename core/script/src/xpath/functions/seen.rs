@@ -13,7 +13,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     Function::new("has-class", &[Text], Type::Boolean, has_class).reading(Reads::Page),
     Function::new("after", &[Text, Nodes], Type::Nodes, after).last_optional().reading(Reads::Page),
     Function::new("column", &[Text], Type::Nodes, |call| {
-        node_set(call.focus.region.column(&call.text(0)))
+        Value::Nodes(call.focus.region.column(&call.text(0)))
     })
     .reading(Reads::Page),
     Function::new("row", &[Text], Type::Nodes, |call| {
