@@ -115,22 +115,20 @@ impl Frame {
 
     /// From 0 to 1: how much of an approved page's template this page has.
     pub fn share_kept<'a>(&'a self, page: &'a Page) -> f32 {
-        // By length first, which settles most comparisons.
-        let key = |(attribute, name): (&'a str, &'a str)| (name.len(), name, attribute);
-        let landmarks = |template: &'a Vec<String>| {
-            template.iter().filter_map(|it| it.split_once('=')).map(key)
-        };
-        let mut missing: BTreeSet<_> = self.templates.iter().flat_map(landmarks).collect();
-        let has_texts = missing.iter().any(|(.., attribute)| *attribute == TEXT);
-        for node in page.root().descendants() {
-            for attribute in node.attributes().filter(|it| NAMING_ATTRIBUTES.contains(&it.name())) {
-                for name in attribute.value().split_ascii_whitespace() {
-                    missing.remove(&key((attribute.name(), name)));
-                }
+        let landmarks =
+            |template: &'a Vec<String>| template.iter().filter_map(|it| it.split_once('='));
+        let mut missing: foldhash::HashSet<_> = self.templates.iter().flat_map(landmarks).collect();
+        let (whole, mut seen) = (page.root().region(), foldhash::HashSet::default());
+        for attribute in whole.attributes_named(NAMING_ATTRIBUTES) {
+            let (attribute, names) = (attribute.name(), attribute.value());
+            if seen.insert((attribute, names)) {
+                names
+                    .split_ascii_whitespace()
+                    .for_each(|name| _ = missing.remove(&(attribute, name)));
             }
-            if has_texts && node.is_visible_text() {
-                missing.remove(&key((TEXT, node.value().trim())));
-            }
+        }
+        if missing.iter().any(|(attribute, _)| *attribute == TEXT) {
+            whole.visible_texts().for_each(|text| _ = missing.remove(&(TEXT, text.value().trim())));
         }
         let share = |template: &'a Vec<String>| {
             let lost = landmarks(template).filter(|it| missing.contains(it)).count();
