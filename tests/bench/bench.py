@@ -20,6 +20,7 @@ from pages import KINDS, Kind
 HERE = Path(__file__).parent
 PEERS = ["selectolax", "parsel"]
 LEAST_RUNS = 3
+APPROVED_PAGES = 3
 # Real pages are repeated up to this size, so that Python's start does not decide the race.
 REAL_BYTES = 100_000_000
 
@@ -107,6 +108,8 @@ def race(wrapsmith: Path, job: Job, seconds: float, scratch: Path) -> None:
     pages.mkdir()
     sizes = [(pages / f"{at:05}.html").write_bytes(page) for at, page in enumerate(job.pages)]
     wrapper = learn(wrapsmith, job, pages / "00000.html", scratch)
+    approved = sorted(pages.iterdir())[1:APPROVED_PAGES]
+    subprocess.check_output([wrapsmith, "check", wrapper, *approved, "--approve"])
     sides = {"wrapsmith": [str(wrapsmith), "run", str(wrapper), str(pages), "--format", "json"]}
     sides |= {peer: peer_command(job, peer, pages) for peer in PEERS}
     row = f"| {job.name} | {sum(sizes) / len(sizes) / 1e3:.0f} | {check_records(sides):,} |"

@@ -40,7 +40,9 @@ def as_cards(html: str) -> str:
 def seconds(program: str, arguments: str, folder: Path) -> float:
     shutil.rmtree(folder / "out", ignore_errors=True)
     start = time.perf_counter()
-    ended = subprocess.run([program, *arguments.split()], cwd=folder, capture_output=True, check=False)
+    ended = subprocess.run(
+        [program, *arguments.split()], cwd=folder, capture_output=True, check=False
+    )
     if ended.returncode not in (0, 3):
         sys.exit(f"{arguments}: {ended.stderr.decode()}")
     return time.perf_counter() - start
