@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use wrapsmith_engine::Cleaned;
 use wrapsmith_schema::FieldPath;
+use wrapsmith_script::{Params, Start};
 
 use super::files::{OpenedProject, from_home};
 use super::keeping::Restored;
@@ -61,12 +62,19 @@ impl State {
                 file.add_extension("wrap");
                 file
             }),
-            FileAction::AddSample => {
-                self.sample_names().nth(self.sample).unwrap_or_default().into()
-            }
+            FileAction::AddSample => self.page_to_vary(),
             _ => here.join(""),
         };
         self.dialog = Some(Dialog::Path { action, suggestion, fault: None, then });
+    }
+
+    /// Where the page in the view came from, as the next sample's address is likely to be much the same.
+    fn page_to_vary(&self) -> PathBuf {
+        let name = self.sample_names().nth(self.sample).unwrap_or_default();
+        match (self.script().start(&Params::new()), &self.folder) {
+            (Ok(Some(Start::File(file))), Some(folder)) if !name.contains('/') => folder.join(file),
+            _ => name.into(),
+        }
     }
 
     pub(super) fn use_path(&mut self, typed: &Path) -> Result<(), Refusal> {

@@ -50,7 +50,7 @@ fn field(ui: &mut Ui, row: &Row, state: &State, out: &mut Commands) {
         out.extend(all.clicked().then(|| Command::SetOccurs(path.clone(), occurs)));
     }
     let Some(rule) = state.rule(path) else { return };
-    ui.add(Label::new(widgets::code(words::shortened(rule, 110))).wrap());
+    ui.add(Label::new(widgets::code(words::shortened(rule, 400))).truncate());
     match state.confidence(path) {
         Some(confidence) => ui.label(
             RichText::new(format!("Learned from your clicks: {confidence}"))

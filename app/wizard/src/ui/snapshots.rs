@@ -148,3 +148,24 @@ fn no_two_actions_share_their_keys_and_the_list_of_them_is_named() {
     session.run(Command::ShowKeys);
     assert!(dialog(session).click("Close").state().dialog.is_none());
 }
+
+/// The rig fails on a widget that has no name.
+#[test]
+fn the_whole_window_is_named_and_fits_at_its_smallest() {
+    const SMALLEST: [f32; 2] = [960.0, 560.0];
+    let mut panels = super::Panels::default();
+    let mut rig =
+        Rig::new(written(PAGE), SMALLEST, move |ui, state, out| out.extend(panels.show(ui, state)));
+    for name in
+        ["shop/item/price", "Table", "Rules", "Steps", "Inspect", "XML", "The DTD's text", "Run…"]
+    {
+        rig.click(name).harness.check_accessibility();
+        for edge in ["Run…", "Address", "Field settings"] {
+            let rect = rig.harness.get_by_label(edge).rect();
+            assert!(
+                rect.width() > 40.0 && rect.right() <= SMALLEST[0] && rect.bottom() <= SMALLEST[1],
+                "{edge}: {rect}"
+            );
+        }
+    }
+}
