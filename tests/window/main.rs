@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod beginning;
+mod browsing;
 mod correcting;
 mod desktop;
 mod hotels;

@@ -34,6 +34,7 @@ impl Wizard {
             .arg(&mirror);
         command.envs([("NO_PROXY", "*"), ("NO_AT_BRIDGE", "1"), ("WINIT_X11_SCALE_FACTOR", "1")]);
         command.env("WRAPSMITH_WIZARD_HOME", scratch.path(".home"));
+        command.env("WRAPSMITH_SECRETS", scratch.path(".secrets.json"));
         let process = Running(command.spawn().unwrap());
         let mut wizard =
             Self { process, desktop, mirror, window: String::new(), clicks: Cell::new(0) };

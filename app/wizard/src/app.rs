@@ -4,6 +4,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use egui::{Context, Key, ViewportCommand};
 
+use crate::browsing::Browser;
 use crate::mirror::Mirror;
 use crate::state::{Command, Effect, Inspect, State};
 use crate::ui::Panels;
@@ -15,6 +16,7 @@ pub struct Wizard {
     panels: Panels,
     stage: Stage,
     twin: Twin,
+    browser: Browser,
     upkeep: Upkeep,
     mirror: Option<Mirror>,
     results: (Sender<Command>, Receiver<Command>),
@@ -24,12 +26,14 @@ pub struct Wizard {
 
 impl Wizard {
     pub fn new(state: State, stage: Stage, upkeep: Upkeep, mirror: Option<Mirror>) -> Self {
+        let browser = Browser::new(mirror.is_some());
         let (panels, twin, results) = (Panels::default(), Twin::default(), channel());
         Self {
             state,
             panels,
             stage,
             twin,
+            browser,
             upkeep,
             mirror,
             results,
@@ -137,6 +141,7 @@ impl eframe::App for Wizard {
             self.state.apply(command);
             ui.request_repaint();
         }
+        self.browser.attend(&mut self.state, frame, ui.ctx());
         self.carry_out_effects(ui.ctx());
         self.scroll_by_keys(ui.ctx());
         if let Some(scene) = self.state.old_scene() {
@@ -159,6 +164,8 @@ impl eframe::App for Wizard {
         let scale = output.pixels_per_point;
         self.stage.view.place(view::room(output, view::PAGE), touchable, scale);
         self.twin.place(view::room(output, view::OLD_PAGE), touchable, scale);
+        self.browser.place(output, touchable);
+        self.mirror.iter_mut().for_each(|mirror| mirror.site = self.browser.survey(output));
         let is_loading = self.stage.is_loading() || self.twin.is_loading();
         if let Some(mirror) = &mut self.mirror
             && let Err(error) = mirror.write(output, self.state.is_busy() || is_loading)

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod app;
+mod browsing;
 mod fields;
 mod home;
 mod mirror;

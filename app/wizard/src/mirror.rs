@@ -30,6 +30,8 @@ pub struct Mirror {
     path: PathBuf,
     survey: Survey,
     old_survey: Survey,
+    /// What Browse mode shows, in the place of the page.
+    pub site: Option<Survey>,
     written: String,
 }
 
@@ -39,6 +41,7 @@ impl Mirror {
             path,
             survey: Survey::default(),
             old_survey: Survey::default(),
+            site: None,
             written: String::new(),
         }
     }
@@ -54,7 +57,8 @@ impl Mirror {
     pub fn write(&mut self, output: &FullOutput, busy: bool) -> std::io::Result<()> {
         let corner =
             |name| view::room(output, name).map_or(Vec2::ZERO, |it| it.visible.min.to_vec2());
-        let page = self.survey.clone().moved_by(corner(view::PAGE));
+        let page =
+            self.site.clone().unwrap_or_else(|| self.survey.clone().moved_by(corner(view::PAGE)));
         let old_page = self.old_survey.clone().moved_by(corner(view::OLD_PAGE));
         let busy = busy
             || output.viewport_output.values().any(|viewport| viewport.repaint_delay.is_zero());

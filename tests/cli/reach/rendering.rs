@@ -91,8 +91,10 @@ fn steps_wait_click_and_fill_what_only_scripts_handle() {
 #[test]
 fn a_page_that_never_rests_is_still_taken() {
     let server = page("<p>Tea</p><b></b><script>(function tick() {
-        document.querySelector('b').textContent = Date.now(); fetch('/poll'); setTimeout(tick, 50) })()</script>");
+        document.querySelector('b').textContent = Date.now(); fetch('/poll'); setTimeout(tick, 50) })();
+        fetch('/socket.io/?transport=polling')</script>");
     assert_eq!(texts(&rendered(&server, "").wrapsmith(RUN).done()), ["Tea"]);
+    assert!(!server.paths().iter().any(|path| path.contains("socket")));
 }
 
 #[test]

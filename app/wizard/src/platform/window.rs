@@ -3,12 +3,12 @@
 use std::error::Error;
 
 use egui::Rect;
-use gtk::gdk::EventMask;
+use gtk::gdk::{Event, EventFocus, EventMask, EventType};
 use gtk::prelude::*;
 use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
 use wry::{WebView, WebViewExtUnix};
 use x11rb::protocol::shape::{ConnectionExt, SK, SO};
-use x11rb::protocol::xproto::{ClipOrdering, Rectangle};
+use x11rb::protocol::xproto::{ClipOrdering, ConnectionExt as _, InputFocus, Rectangle};
 use x11rb::rust_connection::RustConnection;
 
 pub struct ViewWindow {
@@ -28,21 +28,46 @@ impl ViewWindow {
             settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
         }
 
-        // X gives keys to the window under the pointer if that listens for them. The view needs
-        // none, so typing and shortcuts work wherever the pointer rests.
-        let keys = EventMask::KEY_PRESS_MASK | EventMask::KEY_RELEASE_MASK;
-        for window in widget.window().iter().chain([&window]) {
-            window.set_events((window.events() - keys) | EventMask::EXPOSURE_MASK);
-        }
-        window.display().sync();
-
         let id =
             window.downcast::<gdkx11::X11Window>().map_err(|_| "the view is not on X11")?.xid();
-        Ok(Self {
-            connection: x11rb::connect(None)?.0,
-            id: id.try_into()?,
-            widget: widget.upcast(),
-        })
+        let connection = x11rb::connect(None)?.0;
+        let window = Self { connection, id: id.try_into()?, widget: widget.upcast() };
+        window.listen_for_keys(false);
+        Ok(window)
+    }
+
+    /// Gives the keyboard to the view, or back to the window around it.
+    pub fn pass_keyboard(&self, to_view: bool) -> Result<(), Box<dyn Error + Send + Sync>> {
+        self.listen_for_keys(to_view);
+        let around = self.connection.query_tree(self.id)?.reply()?.parent;
+        // The author may have turned to another program by now.
+        if [self.id, around].contains(&self.connection.get_input_focus()?.reply()?.focus) {
+            let window = if to_view { self.id } else { around };
+            self.connection
+                .set_input_focus(InputFocus::PARENT, window, x11rb::CURRENT_TIME)?
+                .check()?;
+        }
+
+        // GDK reports no focus for a window that it has not made, and without that WebKit shows no caret.
+        self.widget.grab_focus();
+        let mut event = Event::new(EventType::FocusChange);
+        if let Some((focus, top)) = event.downcast_mut::<EventFocus>().zip(self.widget.toplevel()) {
+            focus.as_mut().in_ = to_view.into();
+            top.send_focus_change(&event);
+        }
+        Ok(())
+    }
+
+    /// X gives keys to the window under the pointer if that listens for them. While the view does not, typing and
+    /// shortcuts work wherever the pointer rests.
+    fn listen_for_keys(&self, listens: bool) {
+        let keys = EventMask::KEY_PRESS_MASK | EventMask::KEY_RELEASE_MASK;
+        let top = self.widget.toplevel().and_then(|top| top.window());
+        for window in self.widget.window().iter().chain(&top) {
+            let others = (window.events() - keys) | EventMask::EXPOSURE_MASK;
+            window.set_events(if listens { others | keys } else { others });
+        }
+        self.widget.display().sync();
     }
 
     /// Cuts the view down to `shown`, so that menus and dialogs show through, and lets it take

@@ -76,6 +76,7 @@ pub enum Command {
     /// Says that the record in question is right as it is.
     SettleQuestion,
 
+    Browse(super::Browse),
     Navigate(Navigation),
     Site(SiteCommand),
 

@@ -36,7 +36,7 @@ pub enum Written {
 }
 
 impl Target {
-    fn open(self) -> Result<Opened, Refusal> {
+    fn open(self, project: &Project) -> Result<Opened, Refusal> {
         let source = match self {
             Self::Schema(file) => return guarded(|| read_schema(&file).map(Opened::Schema)),
             Self::Any(typed) => source_of(&typed)?,
@@ -47,7 +47,7 @@ impl Target {
             Source::File(file) if ends_in(file, "dtd") => read_schema(file).map(Opened::Schema),
             Source::File(path) if path.is_dir() || ends_in(path, "wrap") => open_project(path),
             _ => Ok(Opened::Page {
-                sample: Sample::fetch(&source)?.into(),
+                sample: project.open_sample(&source)?.into(),
                 source: match &source {
                     Source::File(file) => {
                         std::path::absolute(file).unwrap_or(file.clone()).display().to_string()
@@ -113,7 +113,9 @@ impl State {
         };
         let job = self.next_serial();
         self.opening = Some((job, name));
-        let open = move || Command::Opened(job, targets.into_iter().map(Target::open).collect());
+        let project = self.project().clone();
+        let open =
+            move || Command::Opened(job, targets.into_iter().map(|it| it.open(&project)).collect());
         self.effects.push(Effect::Run(Box::new(open)));
     }
 

@@ -2,6 +2,7 @@
 //! slow work and the outside world are asked for as [`Effect`]s.
 
 mod advice;
+mod browsing;
 mod cleaning;
 mod command;
 mod dialog;
@@ -34,6 +35,7 @@ use wrapsmith_engine::{Lesson, Project, Proposal};
 use wrapsmith_page::{NodeId, Page};
 use wrapsmith_schema::{FieldPath, Schema};
 
+pub use browsing::Browse;
 pub use cleaning::{Clean, CleanWay, Offer};
 pub use command::{Command, Effect};
 pub use dialog::{Dialog, FileAction};
@@ -73,6 +75,7 @@ pub struct State {
     pub fields: Fields,
     pub analysis: Arc<Analysis>,
     pub site: site::Site,
+    pub browsing: browsing::Browsing,
     verdicts: verdicts::Verdicts,
     cleaner: cleaning::Cleaner,
     pub runner: running::Runner,
@@ -215,6 +218,7 @@ impl Default for State {
             shown: None,
             analysis: Arc::default(),
             site: site::Site::default(),
+            browsing: browsing::Browsing::default(),
             verdicts: Default::default(),
             cleaner: Default::default(),
             runner: Default::default(),
@@ -314,6 +318,7 @@ impl State {
             Command::ShowQuestion => self.show_question(),
             Command::SettleQuestion => self.settle_question()?,
 
+            Command::Browse(command) => self.browse(command)?,
             Command::Navigate(navigation) => self.navigate(navigation)?,
             Command::Site(command) => self.carry_out_on_site(command)?,
 

@@ -96,6 +96,7 @@ impl State {
             || self.inspection.is_working()
             || self.opening.is_some()
             || self.site.is_loading()
+            || self.browsing.is_taking()
             || self.verdicts.is_judging
             || self.cleaner.is_surveying
     }

@@ -3,6 +3,7 @@
 
 mod banners;
 mod browse;
+mod browsing;
 mod clean_menu;
 mod colouring;
 mod dialogs;
@@ -63,6 +64,7 @@ pub struct Panels {
     dtd_text: dtd_text::DtdText,
     selection_menu: selection_menu::SelectionMenu,
     dialogs: dialogs::Dialogs,
+    browsing: browsing::BrowsePanels,
     inspector: inspector::Inspector,
 }
 
@@ -70,6 +72,11 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Commands {
         if let Some(repairing) = &state.repairing {
             let mut out = repair::show(ui, state, repairing);
+            self.dialogs.show(ui.ctx(), state, &mut out);
+            return out;
+        }
+        if state.browsing.is_on {
+            let mut out = self.browsing.show(ui, state);
             self.dialogs.show(ui.ctx(), state, &mut out);
             return out;
         }
@@ -86,6 +93,7 @@ impl Panels {
             self.around_page(ui, state, &mut out);
         }
         repair::banner::show(ui, state, &mut out);
+        browsing::banner(ui, state, &mut out);
         if let Some(follow) = state.followed() {
             let bar = Panel::top("way back").frame(frame(theme::tint(theme::accent()), 10, 6));
             bar.show(ui, |ui| page_tree::way_back(ui, follow, state, &mut out));

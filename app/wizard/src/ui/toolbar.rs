@@ -39,6 +39,7 @@ impl Toolbar {
                 button(ui, Button::new("Export…"), &shortcuts::EXPORT, state, out);
                 button(ui, Button::new("Save"), &shortcuts::SAVE, state, out);
                 ui.add_space(10.0);
+                super::browsing::mode_switch(ui, state, out);
                 self.address_bar(ui, state, out);
             });
         });

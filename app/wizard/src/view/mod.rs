@@ -1,12 +1,14 @@
 //! The page on screen. It shows the engine's tree, runs none of the page's scripts, and loads
 //! nothing but the files of its sample.
 
+mod berth;
 mod document;
 mod messages;
 mod stage;
 mod twin;
 mod web;
 
+pub use berth::Berth;
 pub use document::Document;
 pub use messages::{
     Aim, Caret, Edges, Instruction, Look, Outline, Pick, Place, Position, Report, Series, Survey,

@@ -4,15 +4,14 @@ use std::borrow::Cow;
 use std::error::Error;
 use std::sync::Arc;
 
+use egui::EmbeddedViewOutput;
 use egui::mutex::Mutex;
-use egui::{EmbeddedViewOutput, Rect};
-use wry::dpi::{PhysicalPosition, PhysicalSize};
 use wry::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use wry::http::{Response, StatusCode};
 use wry::raw_window_handle::HasWindowHandle;
 use wry::{NewWindowResponse, WebViewBuilder};
 
-use super::{Document, Instruction, Report, View};
+use super::{Berth, Document, Instruction, Report, View};
 use crate::platform::ViewWindow;
 
 const SCHEME: &str = "wrapsmith";
@@ -43,20 +42,11 @@ struct Shared {
     reports: Vec<Report>,
 }
 
-/// In pixels: the view's bounds, and from its corner, where it shows and takes the pointer.
-#[derive(PartialEq)]
-struct Placement {
-    bounds: Rect,
-    shown: Vec<Rect>,
-    touchable: Vec<Rect>,
-}
-
 pub struct WebView {
     view: wry::WebView,
-    window: ViewWindow,
+    berth: Berth,
     shared: Arc<Mutex<Shared>>,
     documents_shown: usize,
-    placement: Option<Placement>,
 }
 
 #[derive(serde::Deserialize)]
@@ -94,22 +84,8 @@ impl WebView {
                 context.request_repaint();
             })
             .build_as_child(parent)?;
-        let window = ViewWindow::of(&view)?;
-        window.mask(&[], &[])?;
-        Ok(Self { view, window, shared, documents_shown: 0, placement: None })
-    }
-
-    fn apply(&self, placement: Option<&Placement>) -> Result<(), Box<dyn Error + Send + Sync>> {
-        let Some(Placement { bounds, shown, touchable }) = placement else {
-            return self.window.mask(&[], &[]);
-        };
-        if self.placement.as_ref().is_none_or(|old| old.bounds != *bounds) {
-            self.view.set_bounds(wry::Rect {
-                position: PhysicalPosition::new(bounds.left(), bounds.top()).into(),
-                size: PhysicalSize::new(bounds.width().max(1.0), bounds.height().max(1.0)).into(),
-            })?;
-        }
-        self.window.mask(shown, touchable)
+        let berth = Berth::new(ViewWindow::of(&view)?)?;
+        Ok(Self { view, berth, shared, documents_shown: 0 })
     }
 }
 
@@ -132,23 +108,7 @@ impl View for WebView {
     }
 
     fn place(&mut self, room: Option<&EmbeddedViewOutput>, touchable: bool, scale: f32) {
-        let placement = room.map(|room| {
-            let in_view = |rects: Vec<Rect>| {
-                rects
-                    .into_iter()
-                    .map(|rect| rect.translate(-room.visible.min.to_vec2()) * scale)
-                    .collect()
-            };
-            Placement {
-                bounds: room.visible * scale,
-                shown: in_view(room.view_paint_areas()),
-                touchable: in_view(if touchable { room.view_input_areas() } else { Vec::new() }),
-            }
-        });
-        if placement != self.placement {
-            log_failure(self.apply(placement.as_ref()));
-            self.placement = placement;
-        }
+        self.berth.place(&self.view, room, touchable, scale);
     }
 }
 
@@ -169,7 +129,7 @@ fn respond(shared: &Shared, path: &str) -> Response<Cow<'static, [u8]>> {
 }
 
 /// The panels and the author's work go on without the view.
-fn log_failure(result: Result<(), impl std::fmt::Display>) {
+pub(super) fn log_failure(result: Result<(), impl std::fmt::Display>) {
     if let Err(error) = result {
         eprintln!("warning: the view failed: {error}");
     }

@@ -2,12 +2,15 @@
 //!
 //! Plain requests are tried first. The browser is asked for only where they fail, or lack what the author clicks.
 
-use std::{collections::BTreeMap, num::NonZeroUsize, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    num::NonZeroUsize,
+    sync::Arc,
+};
 
 use wrapsmith_fetch::{
     Document, FetchError, Fetcher, Secret, Source, Target, Veil, are_kin, without_secrets,
 };
-use wrapsmith_learn::MarkKind;
 use wrapsmith_page::{Origin, Page, Url};
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::{Diagnostic, FollowId, Params, Program, Script, Steps, Visit};
@@ -130,7 +133,7 @@ impl Project {
     pub(super) fn render_where_needed(&mut self) {
         for at in 0..self.samples.len() {
             let sample = &self.samples[at];
-            let needed = sample.undrawn.as_ref().filter(|it| self.differs(sample, &it.page));
+            let needed = sample.undrawn.as_ref().filter(|it| self.differs(sample, it));
             if let Some(Ok(script)) =
                 needed.map(|it| drawn(&self.script, sample.followed(), &it.steps))
             {
@@ -140,26 +143,30 @@ impl Project {
         }
     }
 
-    /// Values change by the minute, so it takes another number of them, or none of the clicked ones.
-    fn differs(&self, sample: &Sample, plain: &Page) -> bool {
-        let clicked = sample.marks.iter().filter(|mark| mark.kind == MarkKind::Value);
-        let clicked = clicked.filter_map(|mark| sample.page.node(mark.spot.node));
-        let mut texts = clicked.filter(|it| it.is_element()).map(|it| it.text()).peekable();
-        if texts.peek().is_some() && !texts.any(|text| plain.text_map().text().contains(&text)) {
-            return true;
-        }
+    /// Values change by the minute, so a field differs only with another number of them, or with none in common.
+    fn differs(&self, sample: &Sample, plain: &Undrawn) -> bool {
         let Ok(program) = Program::compile(&self.script, &self.schema) else { return false };
         let errand = sample.followed().and_then(|id| program.errand_of(id));
-        let counts = |page: &Page| {
+        let is_value =
+            |field: &FieldPath| self.schema.field(field).is_some_and(|it| !it.is_block());
+        let read = |page: &Page| {
             let outcome = program.read(page, &Params::new(), &Visit { errand, ..Visit::default() });
-            let mut counts: BTreeMap<FieldPath, usize> = BTreeMap::new();
-            outcome.taken.into_iter().for_each(|it| *counts.entry(it.field).or_default() += 1);
-            (counts, outcome.requests.len())
+            let mut values: BTreeMap<FieldPath, Vec<String>> = BTreeMap::new();
+            for taken in outcome.taken.into_iter().filter(|it| is_value(&it.field)) {
+                let value = taken.region.and_then(|it| page.region(it)).map(|it| it.value());
+                values.entry(taken.field).or_default().push(value.unwrap_or_default());
+            }
+            (values, outcome.requests.len())
         };
-        let has_more =
-            sample.undrawn.iter().flat_map(|it| &it.steps).any(|it| it.starts_with("more "));
-        let (drawn, is_list) = (counts(&sample.page), sample.followed.is_none());
-        drawn != counts(plain) || has_more && is_list && drawn.0.values().any(|count| *count > 1)
+        let ((drawn, links), (undrawn, plain_links)) = (read(&sample.page), read(&plain.page));
+        let is_alike = |(field, values): (&FieldPath, &Vec<String>)| {
+            let others = undrawn.get(field).map_or(&[][..], Vec::as_slice);
+            let known: HashSet<_> = others.iter().collect();
+            others.len() == values.len() && values.iter().any(|it| known.contains(it))
+        };
+        let has_more = plain.steps.iter().any(|it| it.starts_with("more "));
+        let is_list = sample.followed.is_none() && drawn.values().any(|values| values.len() > 1);
+        links != plain_links || !drawn.iter().all(is_alike) || has_more && is_list
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::num::NonZeroUsize;
 
-use wrapsmith_fetch::{Fetcher, Source, Target};
+use wrapsmith_fetch::{Fetcher, Source, Target, are_kin};
 use wrapsmith_page::{Page, Url};
-use wrapsmith_script::{FollowId, Params, Steps};
+use wrapsmith_script::{FollowId, Params, Start, Steps};
 
 use super::{Project, Sample, browsing::Undrawn, sample::read};
 use crate::{Error, Wrapper, access::Access};
@@ -47,6 +47,17 @@ impl Project {
     ) -> Result<Sample, Error> {
         let target = Target::named(source.clone(), base);
         Sample::reach(Access::new(fetcher, &self.script, params), &target, base)
+    }
+
+    /// A page that the author has named: one of the script's own site as a run would get it, and any other plainly.
+    pub fn open_sample(&self, source: &Source) -> Result<Sample, Error> {
+        let params = Params::new();
+        match (source, self.script.start(&params)) {
+            (Source::Address(address), Ok(Some(Start::Web(start)))) if are_kin(address, &start) => {
+                self.fetch_sample(&Fetcher::browsing(), source, None, &params)
+            }
+            _ => Sample::fetch(source),
+        }
     }
 
     /// Gets the page behind a link of `from`, for a `follow` or for one that is yet to be made. Where a link may lead

@@ -1,3 +1,4 @@
+mod browsing;
 mod cleaning;
 mod navigating;
 mod reshaping;

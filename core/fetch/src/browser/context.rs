@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     sync::{Arc, Mutex, Weak},
+    time::{Duration, Instant},
 };
 
 use cookie_store::{Cookie, CookieDomain};
@@ -15,6 +16,7 @@ use crate::{FetchError, Session, session::cookies::Jar, web::lock};
 
 /// How much of the site's scripts and stylesheets is kept, for its further pages.
 const MAX_KEPT_BYTES: usize = 64 << 20;
+const KEPT_FOR: Duration = Duration::from_secs(5 * 60);
 
 pub(crate) struct Context {
     /// Not kept alive from here, so that it ends with its fetcher.
@@ -23,8 +25,13 @@ pub(crate) struct Context {
     pub(super) id: String,
     /// The jar's cookies that the browser knows.
     shared: Mutex<HashSet<String>>,
-    /// Answers by their address, and their size in all.
-    kept: Mutex<(HashMap<Url, Arc<Value>>, usize)>,
+    kept: Mutex<HashMap<Url, Kept>>,
+}
+
+struct Kept {
+    answer: Arc<Value>,
+    size: usize,
+    time: Instant,
 }
 
 #[derive(Deserialize)]
@@ -92,14 +99,18 @@ impl Context {
     }
 
     pub(super) fn recall(&self, address: &Url) -> Option<Arc<Value>> {
-        lock(&self.kept).0.get(address).cloned()
+        let mut kept = lock(&self.kept);
+        kept.retain(|_, it| it.time.elapsed() < KEPT_FOR);
+        kept.get(address).map(|it| it.answer.clone())
     }
 
     pub(super) fn keep(&self, address: &Url, answer: &Value, size: usize) {
-        let (answers, total) = &mut *lock(&self.kept);
-        if *total + size <= MAX_KEPT_BYTES {
-            *total += size;
-            answers.insert(address.clone(), answer.clone().into());
+        let mut kept = lock(&self.kept);
+        if kept.values().map(|it| it.size).sum::<usize>() + size <= MAX_KEPT_BYTES {
+            kept.insert(
+                address.clone(),
+                Kept { answer: answer.clone().into(), size, time: Instant::now() },
+            );
         }
     }
 }

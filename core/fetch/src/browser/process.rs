@@ -50,8 +50,10 @@ const FLAGS: [&str; 24] = [
     "--disable-default-apps",
     "--disable-extensions",
     "--disable-sync",
+    // The last two would start a process for each window's address bar.
     "--disable-features=MediaRouter,OptimizationHints,Translate,HttpsUpgrades,BackForwardCache,\
-     AutofillServerCommunication,NetworkTimeServiceQuerying,SpareRendererForSitePerProcess",
+     AutofillServerCommunication,NetworkTimeServiceQuerying,SpareRendererForSitePerProcess,\
+     WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--enable-features=EnablePortBoundCookies",
     // Several tabs work at once, and none of them is in front.
     "--disable-background-timer-throttling",

@@ -73,6 +73,7 @@ impl Relay {
         match text(&paused["resourceType"]) {
             "Document" if paused["frameId"] == self.main_frame => Role::Page,
             "Document" => Role::Frame,
+            "XHR" | "Fetch" if is_stream(text(&paused["request"]["url"])) => Role::Needless,
             "XHR" | "Fetch" | "Preflight" => Role::Data,
             "Script" | "Other" if !text(&paused["request"]["url"]).ends_with("/favicon.ico") => {
                 Role::Code
@@ -165,6 +166,14 @@ impl Relay {
     fn tell(&self, method: &str, params: Value) {
         self.context.pipe.tell(Some(&self.tab), method, params);
     }
+}
+
+/// Where a WebSocket fails, libraries fall back on requests that the server holds open.
+fn is_stream(address: &str) -> bool {
+    const SIGNS: [&str; 6] =
+        ["transport=polling", "longpoll", "/sockjs", "/xhr_streaming", "/cometd", "/signalr/"];
+    let address = address.to_ascii_lowercase();
+    SIGNS.iter().any(|sign| address.contains(sign))
 }
 
 fn text(value: &Value) -> &str {
