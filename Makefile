@@ -40,12 +40,15 @@ lint-python: $(VENV)/installed
 
 # Times `wrapsmith run` beside selectolax, parsel and Scrapy: see docs/performance.md.
 bench: $(VENV)/installed
+	@.ci/install-packages $(WIZARD_PACKAGES) xvfb openbox
 	cargo build --release --locked -p wrapsmith
+	cargo build --release --locked -p wrapsmith-wizard
 	$(VENV)/bin/python tests/bench/bench.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/crawl.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/outputs.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/serve.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/watch.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/window.py target/release/wrapsmith-wizard
 
 $(VENV)/installed: tests/bench/requirements.txt
 	@python3 -c 'import ensurepip' 2>/dev/null || .ci/install-packages python3-venv

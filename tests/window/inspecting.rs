@@ -54,7 +54,7 @@ fn an_empty_field_is_diagnosed_with_the_debugger_and_fixed_in_the_editor() {
     // Find puts the cursor at the match, and Escape gives the editor the keyboard.
     wizard.click("Rules").press("ctrl+f").enter("Find in the script", "has-class").sees("1 of 1");
     wizard.press("Escape").keyboard_is_in("Script").press("End").type_text(" el");
-    wizard.sees("Tab completes").press("Tab").sees("Line 5:").type_text("p");
+    wizard.sees("Tab completes").press("Tab").sees("expected a path or a value").type_text("p");
     wizard.sees("p[has-class('price')] else p\n").counts("shop/item/price", 4);
     wizard.sees_no("Why is this empty?").click("XML").sees("<price>31 €</price>");
 }

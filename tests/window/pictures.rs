@@ -67,3 +67,20 @@ fn the_hotel_guide_after_four_clicks() {
     }
     wizard.hover_page("A$142").sees("span.price").picture("wizard", None);
 }
+
+#[test]
+#[ignore = "it only takes the pictures of docs/debugging.md"]
+fn the_debugger_and_the_tree() {
+    let (scratch, site) = (Scratch::default(), crate::hotels::site());
+    let rules = "name  = .//h3/a\n    phone = after('Telephone:')\n    price = .//span[has-class('price')] => number";
+    let script =
+        format!("hotels {{\n  hotel in //div[has-class('card')] {{\n    {rules}\n  }}\n}}\n");
+    scratch.write("hotels.wrap", format!("schema \"\"\"{}\"\"\"\n{script}", crate::hotels::DTD));
+    let wizard = &start(&scratch, "hotels.wrap");
+    wizard.open(&format!("{}/melbourne.html", site.address)).counts("hotels/hotel/price", 8);
+    wizard.click("Steps").click("Continue").sees("Use this rule").picture("debugger", None);
+    wizard.click("Use this rule").counts("hotels/hotel/phone", 8);
+    wizard.press("ctrl+k").click("Text or path to find").type_text("ul.amenities > li");
+    wizard.sees("18 matches").hover_page("8 Foundry Street, Southbank").sees("p.address");
+    wizard.picture("inspect", None);
+}

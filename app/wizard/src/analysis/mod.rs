@@ -32,6 +32,8 @@ pub struct Analysis {
     pub trace: Arc<Trace>,
     /// `None` if the script cannot run.
     pub debugger: Option<Debugger>,
+    /// Whether it is of the page's beginning only, and stands in until the whole is done.
+    pub is_sketch: bool,
     pub records: usize,
     pub findings: Vec<Finding>,
     pub misfit: Option<Misfit>,
@@ -80,6 +82,12 @@ impl Analysis {
         analysis.misfit = Misfit::of(project, sample, &analysis.findings);
         analysis.outline(&project.samples()[sample], &fields);
         analysis
+    }
+
+    /// Of an analysis of a page's beginning, keeps what is true of the whole page too.
+    pub fn into_sketch_after(self, earlier: &Self) -> Self {
+        let (records, counts) = (earlier.records, earlier.counts.clone());
+        Self { is_sketch: true, records, counts, findings: Vec::new(), misfit: None, ..self }
     }
 
     /// Whether no field has a rule yet.

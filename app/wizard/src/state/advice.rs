@@ -12,7 +12,7 @@ pub type Advice = (String, Option<(&'static str, Command)>);
 
 impl State {
     pub fn summary(&self) -> Option<Notice> {
-        if self.analysis.is_empty() {
+        if self.analysis.is_empty() || self.analysis.is_sketch {
             return None;
         }
         let here = if self.navigates() { " on this page" } else { "" };

@@ -1,5 +1,6 @@
 //! A wrapper in the making.
 
+mod beginning;
 mod browsing;
 mod cleaning;
 mod disk;

@@ -4,6 +4,7 @@
 mod linking;
 mod picking;
 mod rules;
+mod sketch;
 #[cfg(test)]
 mod tests;
 
@@ -15,7 +16,7 @@ use wrapsmith_script::{Breaks, Diagnosis, Move};
 pub use picking::{Direction, is_worth_a_row};
 
 use super::{Command, Refusal, State, Tab};
-use crate::analysis::Matches;
+use crate::analysis::{Analysis, Matches};
 use crate::view::Place;
 
 pub enum Inspect {
@@ -58,9 +59,10 @@ pub enum Inspect {
     // The results of jobs, with what they were for.
     Tried(Query, Matches),
     Listed(Query, Vec<Alternative>),
+    Sketched((u64, usize), Option<Box<Analysis>>),
 }
 
-/// Some words or a field's path, and the [`Analysis::subject`](crate::analysis::Analysis::subject) that they were put to.
+/// Some words or a field's path, and the [`Analysis::subject`] that they were put to.
 type Query = (String, Option<(u64, usize)>);
 
 pub struct Inspection {
@@ -80,6 +82,8 @@ pub struct Inspection {
     /// Whether the page is to show the matches once they are known.
     shows_matches: bool,
     rules: Lookup<Vec<Alternative>>,
+    /// The last revision and sample that a sketch was thought of for.
+    sketched: Option<(u64, usize)>,
 }
 
 /// The answer of a job, of which one runs at a time.
@@ -120,6 +124,7 @@ impl Default for Inspection {
             matches: Lookup::default(),
             shows_matches: false,
             rules: Lookup::default(),
+            sketched: None,
         }
     }
 }
@@ -137,7 +142,14 @@ impl Inspection {
 impl Inspect {
     /// Whether the author would not expect it to put a notice away.
     pub(super) fn is_passing(&self) -> bool {
-        matches!(self, Self::Point(_) | Self::Beneath(_) | Self::Tried(..) | Self::Listed(..))
+        matches!(
+            self,
+            Self::Point(_)
+                | Self::Beneath(_)
+                | Self::Tried(..)
+                | Self::Listed(..)
+                | Self::Sketched(..)
+        )
     }
 }
 
@@ -192,6 +204,7 @@ impl State {
                 inspection.matches.take(query, matches);
                 self.show_matches();
             }
+            Inspect::Sketched(subject, sketch) => self.take_sketch(subject, sketch),
             Inspect::Listed(query, rules) => inspection.rules.take(query, rules),
         }
         Ok(())
@@ -199,7 +212,9 @@ impl State {
 
     /// Starts the jobs whose answers are wanted and out of date.
     pub(super) fn look_up_if_stale(&mut self) {
-        if !self.is_analysis_stale() {
+        if self.is_analysis_stale() {
+            self.sketch_if_due();
+        } else {
             self.try_words_if_stale();
             self.list_rules_if_stale();
         }

@@ -3,7 +3,7 @@ use wrapsmith_script::Move;
 use super::{Direction, Inspect};
 use crate::analysis::Flaw;
 use crate::state::tests::{DTD, Session, field};
-use crate::state::{Command, Tab, Take};
+use crate::state::{Command, Effect, Tab, Take};
 
 impl Session {
     /// The shop, with these rules for its items typed in.
@@ -153,4 +153,23 @@ fn a_selected_text_becomes_an_annotation_and_a_cross_rejects_a_guess() {
     let place = clay.unwrap().place.clone();
     session.inspect(Inspect::Cross { place, record: false });
     assert!(!session.values("tag").contains(&"clay"));
+}
+
+#[test]
+fn a_very_long_page_shows_its_first_records_before_all_are_learned() {
+    let mut session = Session::new(Some(DTD));
+    let item = |number| format!("<li><b>Pot {number}</b>{}", "<i></i>".repeat(60));
+    session.open("long.html", &(1..=600).map(item).collect::<String>());
+    session.state.apply(session.pick("Pot 2"));
+    let jobs = session.state.take_effects().into_iter().filter_map(|effect| match effect {
+        Effect::Run(job) => Some(job()),
+        _ => None,
+    });
+    let (sketches, others): (Vec<_>, Vec<_>) =
+        jobs.partition(|it| matches!(it, Command::Inspect(_)));
+    sketches.into_iter().for_each(|sketch| session.state.apply(sketch));
+    assert!((2..100).contains(&session.values("title").len()) && session.state.summary().is_none());
+    assert_eq!(session.state.rule(&field("title")), None);
+    others.into_iter().for_each(|result| session.run(result));
+    assert_eq!(session.state.analysis.count(&field("title")), Some(600));
 }

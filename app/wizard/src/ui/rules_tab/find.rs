@@ -1,6 +1,6 @@
 //! Finding text in the script.
 
-use egui::{Align, Color32, Key, Layout, TextEdit, Ui, vec2};
+use egui::{Align, Color32, Key, Layout, Modifiers, TextEdit, Ui, vec2};
 use wrapsmith_script::Span;
 
 use super::editor;
@@ -42,10 +42,10 @@ impl Find {
                 .return_key(None);
             let edit =
                 ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Find in the script");
-            let (enter, shift, escape) = ui.input(|it| {
-                (it.key_pressed(Key::Enter), it.modifiers.shift, it.key_pressed(Key::Escape))
-            });
-            let enter = enter && edit.has_focus();
+            let (shift, escape) = ui.input(|it| (it.modifiers.shift, it.key_pressed(Key::Escape)));
+            // With Escape in the same frame the editor has the keyboard, and must not get this Enter.
+            let enter = (edit.has_focus() || edit.lost_focus())
+                && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
             if is_asked {
                 edit.request_focus();
             } else if close || (escape && edit.lost_focus()) {
