@@ -34,7 +34,7 @@ const JSON_STYLE = `
   html[data-wrapsmith-key] { font: 14px/1.7 sans-serif; padding: 12px 16px; background: white; color: #111 }
   div[data-wrapsmith-key]::before { content: attr(data-wrapsmith-key) ": "; color: #777; font-family: monospace }
   div[data-wrapsmith-key] > div { margin-left: 20px }
-  div[data-wrapsmith-key]:has(> div) { margin: 4px 0 }`;
+  div[data-wrapsmith-key]:has(> div) { margin-block: 4px }`;
 
 /** Ends when the page shows in its own styles. @param {Tree} tree */
 async function buildTree(tree) {

@@ -65,3 +65,27 @@ fn the_path_stays_and_its_steps_can_be_copied_pinned_and_selected() {
 
     wizard.click("li[2]").sees("“Elm tree”").sees_outline("tree", "spotlight");
 }
+
+#[test]
+fn a_json_reply_is_clicked_like_a_page_and_its_rules_show_as_xquery() {
+    let teas = ["Assam", "Sencha", "Oolong"].into_iter().zip([4.5, 7.25, 9.75]);
+    let teas: Vec<_> =
+        teas.map(|(tea, price)| json!({"title": tea, "offer": {"price": price}})).collect();
+    let scratch = Scratch::default();
+    scratch.write("teas.json", json!({"count": 3, "hits": teas}).to_string());
+    let wizard = Wizard::start(&scratch, "teas.json");
+    for (text, field) in [("Assam", "tea"), ("7.25", "price")] {
+        wizard.click_page(text);
+        wizard.enter("Name a new field", field).counts(&format!("records/record/{field}"), 3);
+    }
+    wizard
+        .click("Rules")
+        .click("As XQuery")
+        .sees("for $record in $page/")
+        .sees("let $price := local:values(");
+    wizard.click("Helper functions").sees("declare function local:values(");
+
+    wizard.press("ctrl+s").enter("Path", "teas").sees("Saved");
+    let records = scratch.wrapsmith("run teas teas.json --format json").done().json();
+    assert_eq!(records[2], json!({"tea": "Oolong", "price": "9.75"}));
+}

@@ -1,4 +1,4 @@
-//! Syntax colours for scripts and XML.
+//! Syntax colours for scripts, XML and XQuery.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -17,11 +17,13 @@ use crate::theme;
 pub enum Language {
     Script,
     Xml,
+    Xquery,
 }
 
-const DEFINITIONS: [&str; 2] = [
+const DEFINITIONS: [&str; 3] = [
     include_str!("../../../../assets/syntax/wrap.sublime-syntax"),
     include_str!("../../../../assets/syntax/xml.sublime-syntax"),
+    include_str!("../../../../assets/syntax/xquery.sublime-syntax"),
 ];
 
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(|| {

@@ -1,7 +1,10 @@
 //! The tabs that look into one page: its output, its rules, their steps and its tree.
 
+mod xquery_tab;
+
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 use wrapsmith_script::Move;
+use xquery_tab::XqueryTab;
 
 use super::inspect_tab::InspectTab;
 use super::rules_tab::RulesTab;
@@ -47,6 +50,8 @@ pub struct Inspector {
     xml: XmlTab,
     table: TableTab,
     rules: RulesTab,
+    xquery: XqueryTab,
+    shows_xquery: bool,
     steps: StepsTab,
     inspect: InspectTab,
     /// The last request for a search box that was met.
@@ -57,8 +62,18 @@ impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, state: &State, out: &mut Commands) {
         let finds = state.inspection.finds;
         let is_find = std::mem::replace(&mut self.finds, finds) != finds;
+        // Whatever leads to the rules is about their own text.
+        self.shows_xquery &= state.tab == Tab::Rules && !is_find;
         match state.tab {
-            Tab::Rules => self.rules.show(ui, state, is_find, out),
+            Tab::Rules => {
+                let forms = [(false, "As written"), (true, "As XQuery")];
+                self.shows_xquery =
+                    widgets::segments(ui, self.shows_xquery, forms).unwrap_or(self.shows_xquery);
+                match self.shows_xquery {
+                    true => self.xquery.show(ui, state),
+                    false => self.rules.show(ui, state, is_find, out),
+                }
+            }
             Tab::Inspect => self.inspect.show(ui, state, is_find, out),
             _ if state.analysis.is_empty() => {
                 widgets::placeholder(
