@@ -2,8 +2,10 @@
 
 mod appearance;
 mod event_loop;
+mod scale;
 mod window;
 
 pub use appearance::desktop_theme;
 pub use event_loop::run;
+pub use scale::match_scale;
 pub use window::ViewWindow;

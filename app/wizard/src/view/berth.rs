@@ -5,7 +5,7 @@ use std::error::Error;
 use egui::{EmbeddedViewOutput, Rect};
 use wry::dpi::{PhysicalPosition, PhysicalSize};
 
-use crate::platform::ViewWindow;
+use crate::platform::{ViewWindow, match_scale};
 
 /// In pixels: the view's bounds, and from its corner, where it shows and takes the pointer.
 #[derive(PartialEq)]
@@ -13,6 +13,8 @@ struct Placement {
     bounds: Rect,
     shown: Vec<Rect>,
     touchable: Vec<Rect>,
+    /// Pixels to a point.
+    scale: f32,
 }
 
 pub struct Berth {
@@ -54,6 +56,7 @@ impl Berth {
                 bounds: room.visible * scale,
                 shown: in_view(room.view_paint_areas()),
                 touchable: in_view(if touchable { room.view_input_areas() } else { Vec::new() }),
+                scale,
             }
         });
         if placement != self.placement {
@@ -67,9 +70,12 @@ impl Berth {
         view: &wry::WebView,
         placement: Option<&Placement>,
     ) -> Result<(), Box<dyn Error + Send + Sync>> {
-        let Some(Placement { bounds, shown, touchable }) = placement else {
+        let Some(Placement { bounds, shown, touchable, scale }) = placement else {
             return self.window.mask(&[], &[]);
         };
+        if self.placement.as_ref().is_none_or(|old| old.scale != *scale) {
+            match_scale(view, *scale)?;
+        }
         if self.placement.as_ref().is_none_or(|old| old.bounds != *bounds) {
             view.set_bounds(wry::Rect {
                 position: PhysicalPosition::new(bounds.left(), bounds.top()).into(),
