@@ -78,6 +78,15 @@ impl<'p> Site<'p> {
         key.split_once('.').is_some_and(|(kind, _)| Some(kind) == self.subject.as_deref())
     }
 
+    pub fn states_of_subject(&self, column: &Column<'_>) -> bool {
+        column.stated.as_ref().is_some_and(|(key, _)| self.is_of_subject(key))
+    }
+
+    /// Whether there are enough to show what is steady and what is chance.
+    pub fn has_many_pages(&self) -> bool {
+        self.pages.len() >= 5
+    }
+
     /// Whether the pages are called the same, numbers aside, as the pages of one list are.
     pub fn has_one_title(&self) -> bool {
         let title = |page: &&Page| {

@@ -60,8 +60,18 @@ impl<'p> Shape<'p> {
         let first = &block.teaching.units[0];
         let began_inside = first.is_click() && !is_outside(&first.marks[0]);
         !has_foreign_title
+            && !self.scatters_clicks(block)
             && self.share >= if began_inside { 0.4 } else { 0.62 }
             && self.likely.windows(2).any(|pair| pair[0].parent == pair[1].parent)
+    }
+
+    /// Whether each of several pages has its one record's clicks in different ones of these.
+    fn scatters_clicks(&self, block: &Block<'_, '_, 'p>) -> bool {
+        let mut homes: BTreeMap<usize, BTreeSet<_>> = BTreeMap::new();
+        for unit in block.teaching.units.iter().filter(|unit| unit.is_click()) {
+            homes.entry(unit.parent).or_default().insert(unit.record(&self.likely));
+        }
+        homes.len() > 1 && homes.values().all(|records| records.len() > 1)
     }
 
     pub fn models(&self) -> impl Iterator<Item = Node<'p>> {

@@ -137,7 +137,14 @@ impl<'p> Census<'p> {
             (_, Sign::Markup) if !is_common && self.terms.contains(&token.tag) => false,
             (true, _) if token.tag == "li" => false,
             (true, Sign::None) => {
-                is_steady && !token.first.is_cell() && used.rows * 10 >= self.places * 9
+                // An optional value's label is marked up as the steady ones are.
+                let is_like_others = is_common
+                    && used.count == used.rows
+                    && !token.is_block()
+                    && token.tag != TEXT
+                    && family.steadily_led * 2 > family.size;
+                is_like_others
+                    || is_steady && !token.first.is_cell() && used.rows * 10 >= self.places * 9
             }
             (true, _) => is_common || !token.is_block() || matches!(token.tag, "dt" | "th" | "td"),
             (false, _) if used.count > used.rows && token.is_rich() => false,

@@ -290,11 +290,13 @@ fn with_texts_joined<'p>(row: Row<'p>, incidental: &[&str]) -> Row<'p> {
             None => joined.push(token),
         }
     }
-    // Punctuation between elements is no value, but a line may start with it.
-    let mut gap = Gap::None;
+    // Punctuation is no value, though a line may start with it. Stars and ticks are.
+    let (mut gap, is_alone) = (Gap::None, joined.len() == 1);
     joined.retain_mut(|token| {
         token.gap = token.gap.max(std::mem::take(&mut gap));
-        let is_kept = token.tag != TEXT || token.is_worded_text();
+        let is_sign =
+            is_alone && token.text.chars().any(|c| !c.is_ascii() && !"–—·•…»«›‹".contains(c));
+        let is_kept = token.tag != TEXT || token.is_worded_text() || is_sign;
         gap = if is_kept { Gap::None } else { token.gap };
         is_kept
     });

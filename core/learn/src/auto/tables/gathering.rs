@@ -130,7 +130,11 @@ fn is_named_value(slot: &Slot<'_>, parts: &Table<'_>, whole: &Column<'_>) -> boo
         && parts.columns.iter().all(|it| it.role == Role::Text && it.label.is_none());
     let is_wording = || {
         slot.tokens.iter().all(is_one_line)
-            && parts.texts().all(|it| it.share(|text| text.contains(char::is_numeric)) < 0.5)
+            && parts.texts().all(|it| {
+                it.share(|text| {
+                    text.contains(char::is_alphabetic) && !text.contains(char::is_numeric)
+                }) > 0.5
+            })
             && whole.share(|text| text.contains(['|', '(', ':', '–', '—']) || text.contains(" - "))
                 < 0.5
     };

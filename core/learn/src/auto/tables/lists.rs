@@ -9,7 +9,7 @@ use crate::looks::Looks;
 use crate::repair::evidence::date_in;
 
 /// The most fields that one record is given.
-const MOST_COLUMNS: usize = 24;
+pub(super) const MOST_COLUMNS: usize = 80;
 const LEAST_WORTH: f32 = 0.02;
 /// How much text may lie between a record and a heading that speaks of it.
 const NEAR: usize = 400;
@@ -90,15 +90,13 @@ fn has_own_data(list: &Table<'_>) -> bool {
 
 /// Whether most of its text is that of the lists within.
 fn is_grouping(list: &Table<'_>) -> bool {
-    let mass = |columns: Vec<&Column>| -> f32 {
-        columns.iter().filter(|it| it.role == Role::Text).map(|it| it.mass()).sum()
-    };
-    mass(list.texts().collect()) * 2.0 < mass(list.all_columns())
+    list.texts().map(Column::mass).sum::<f32>() * 2.0 < list.mass()
 }
 
 /// The inner list on its own, each record with the texts that stand above it in its group.
 fn with_headings<'p>(groups: &Table<'p>, mut inner: Table<'p>) -> Table<'p> {
     let headings = groups.texts().filter(|it| groups.fill(it) >= 0.5 && it.length() < 120.0);
+    let headings = headings.take(if has_own_data(groups) { 1 } else { usize::MAX });
     let shared: Vec<Column> = headings.filter_map(|heading| shared(&inner, heading)).collect();
     inner.columns.extend(shared);
     groups.hoisted_list(inner)

@@ -2,11 +2,13 @@
 //!
 //! `gathering` makes a column of each slot, and `tidying` and `splitting` make values of its
 //! texts. `worth` tells data from furniture. `lists` and `page` then shape the two kinds of offer:
-//! the records of one list, and one record for each page.
+//! the records of one list, and one record for each page, with its `items` and a `selection` of its values.
 
 mod gathering;
+mod items;
 mod lists;
 mod page;
+mod selection;
 mod splitting;
 mod tidying;
 mod worth;
@@ -95,6 +97,11 @@ impl<'p> Table<'p> {
     /// The share of the records in which the column has a value.
     pub fn fill(&self, column: &Column<'p>) -> f32 {
         column.by_record().count() as f32 / self.records.len().max(1) as f32
+    }
+
+    /// How much text it has.
+    fn mass(&self) -> f32 {
+        self.all_columns().iter().filter(|it| it.role == Role::Text).map(|it| it.mass()).sum()
     }
 
     /// The texts that stand at most once in a record.

@@ -23,8 +23,12 @@ pub(super) fn tidy(table: &mut Table<'_>) {
 
         let is_rare = column.values.len() * 25 < count && column.label.is_none();
         let may_be_same = column.role == Role::Text
-            && (column.label.is_some() && !is_control || column.is_of_dates());
-        !is_rare && (may_be_same || !column.is_constant() || column.values.len() == 1 && count < 4)
+            && (column.label.is_some() && !is_control && column.values.len() * 2 > count
+                || column.is_of_dates());
+        !is_rare
+            && (may_be_same
+                || !column.is_constant()
+                || column.values.len() == 1 && (count < 4 || column.label.is_some()))
     };
     table.columns.retain(is_data);
 }

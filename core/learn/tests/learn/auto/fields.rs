@@ -70,6 +70,15 @@ fn names_come_from_headings_labels_properties_and_classes() {
 }
 
 #[test]
+fn an_optional_value_is_named_by_a_label_without_a_colon() {
+    let mut teas = TEAS;
+    (teas[1][1], teas[2][1], teas[4][1]) = ("", "", "");
+    let html =
+        each(&teas, "<div><b>Blend</b> {0}<br><b>Sold at</b> {1}<br><b>Picked</b> {2}</div>");
+    gives(&html.replace("<b>Sold at</b> <br>", ""), records(&teas, ["blend", "sold_at", "picked"]));
+}
+
+#[test]
 fn json_ld_names_fields_and_keeps_one_that_the_pages_share() {
     let product = |[name, price, _]: [&str; 3]| {
         let stated = json!({"@type": "Product", "name": name, "brand": {"name": "Hill Garden"}, "material": format!("Leaves of {name}")});
