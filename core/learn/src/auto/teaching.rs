@@ -83,9 +83,9 @@ impl Class<'_, '_> {
     /// Gives the blocks for whose records no path was found.
     fn learn_blocks(&mut self) -> Result<Vec<FieldPath>, InferError> {
         let lists = self.levels.iter().map(|level| level.table).filter(|it| !it.is_of_pages());
-        let fields: Vec<&FieldPath> = lists.flat_map(telling_fields).collect();
+        let mut fields: Vec<&FieldPath> = lists.clone().flat_map(telling_fields).collect();
         let (mut best, mut unread) = (f32::NEG_INFINITY, Vec::new());
-        for _ in (0..ROUNDS).filter(|_| !fields.is_empty()) {
+        for _ in 0..if fields.is_empty() { 0 } else { ROUNDS } {
             let mut rules = self.learn(&fields, &BTreeMap::new())?;
             rules.retain(|field, _| !fields.contains(&field));
             let blocks = self.trial(&rules).blocks;
@@ -95,9 +95,19 @@ impl Class<'_, '_> {
                     blocks.iter().filter(|it| !it.is_trusted).map(|it| it.field.clone()).collect();
                 (best, self.rules) = (score, rules);
             }
-            if blocks.iter().filter(|report| self.syllabus.add(report)).count() == 0 {
+            let has_more_records =
+                blocks.iter().filter(|report| self.syllabus.add(report)).count() > 0;
+            // Where a few fields misled the learner, it is given them all.
+            let failed = lists
+                .clone()
+                .filter(|list| list.field.as_ref().is_some_and(|it| unread.contains(it)));
+            let all = failed.flat_map(|list| &list.columns).filter(|it| !it.is_piece);
+            let more: Vec<_> =
+                all.filter_map(|it| it.field.as_ref()).filter(|it| !fields.contains(it)).collect();
+            if !has_more_records && more.is_empty() {
                 break;
             }
+            fields.extend(more);
         }
         Ok(unread)
     }

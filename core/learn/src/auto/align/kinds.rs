@@ -50,7 +50,9 @@ fn kinship(a: &Token<'_>, b: &Token<'_>) -> Option<f32> {
     let is_named_alike = a.names == b.names;
     let needed = match a.tag {
         "tr" => needed_of_rows(a, b),
-        _ if a.is_named_otherwise(b) && !(a.is_rich() && b.is_rich()) => return None,
+        _ if a.is_named_otherwise(b) && !(a.is_like_a_record() && b.is_like_a_record()) => {
+            return None;
+        }
         _ if a.is_named_otherwise(b) => 0.85,
         _ if is_named_alike && !a.names.is_empty() => 0.0,
         "p" | "li" | "div" if a.is_heading() != b.is_heading() => return None,
@@ -125,7 +127,7 @@ pub(super) fn repeats<'p>(kind: &Kind, rows: &[Row<'p>]) -> bool {
     let [within, across] = compared(Token::likeness);
     let is_item = matches!(model.tag, "li" | "tr" | "article" | "dt" | "dd") || model.is_label;
     let is_named = !model.names.is_empty() && kind.iter().all(|it| token(it).names == model.names);
-    let is_likely = is_item || is_named || model.is_rich();
+    let is_likely = is_item || is_named || model.is_rich() || model.first.is_heading();
     let fewest = counts.iter().copied().min().unwrap_or(0);
     let slack = match groups.len() {
         _ if model.first.is_cell() => {

@@ -108,7 +108,7 @@ fn is_variant(a: &Token<'_>, b: &Token<'_>) -> bool {
         ours == theirs || ours.len() > 2 && theirs.starts_with(&ours[..2]) && a.tag == "a"
     };
     a.names.iter().any(|ours| b.names.iter().any(|theirs| is_twin(ours, theirs)))
-        || a.is_rich() && b.is_rich() && a.build_likeness(b) >= 0.7
+        || a.is_like_a_record() && b.is_like_a_record() && a.build_likeness(b) >= 0.7
 }
 
 /// A part that has a name of its own is the same part wherever it stands.

@@ -86,6 +86,11 @@ impl<'p> Token<'p> {
         self.tag != TEXT && self.first.region().visible_texts().nth(2).is_some()
     }
 
+    /// Whether its build says more of it than its class does. All plain lists are built alike.
+    pub fn is_like_a_record(&self) -> bool {
+        self.is_rich() && !matches!(self.tag, "ul" | "ol")
+    }
+
     /// A heading, or a short block that is all in bold.
     pub fn is_heading(&self) -> bool {
         let is_set_off = |text: Node<'p>| {

@@ -79,8 +79,7 @@ fn usual<'t, 'p>(list: &'t Table<'p>) -> impl Iterator<Item = &'t Column<'p>> {
 
 /// Whether its records are things in their own right, and more than a heading over a list.
 fn has_own_data(list: &Table<'_>) -> bool {
-    let is_heading =
-        |it: &&Column| it.is_of_dates() || it.share_within(|node| node.is_heading()) > 0.5;
+    let is_heading = |it: &&Column| it.share_within(is_set_off) > 0.5;
     let texts: Vec<&Column> = usual(list).filter(|it| it.role == Role::Text).collect();
     let has_picture = list.columns.iter().any(|it| it.role == Role::Picture);
     texts.len() > 2
