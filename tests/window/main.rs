@@ -5,6 +5,7 @@ mod beginning;
 mod browsing;
 mod correcting;
 mod desktop;
+mod found_tables;
 mod hotels;
 mod inspecting;
 mod main_job;

@@ -63,6 +63,7 @@ pub enum Command {
     ClearField(FieldPath),
     Shape(Shaping),
     Clean(Clean),
+    Offer(super::OfferCommand),
     SetTake(Take),
     /// Makes the next click the annotation of the chosen field.
     PickLabel,
@@ -102,6 +103,7 @@ impl Command {
     /// Whether it is too slight, or too little the author's doing, to put the last notice away.
     pub(super) fn leaves_notice(&self) -> bool {
         match self {
+            Self::Offer(command) => matches!(command, super::OfferCommand::Found(..)),
             Self::Keep(keeping) => keeping.is_routine(),
             Self::Inspect(inspect) => inspect.is_passing(),
             Self::Site(command) => matches!(command, SiteCommand::Previewed(..)),

@@ -14,6 +14,7 @@ mod keeping;
 mod learning;
 mod marking;
 mod navigating;
+mod offering;
 mod queries;
 mod repairing;
 mod route;
@@ -43,6 +44,7 @@ pub use files::{Target, from_home, source_of};
 pub use inspecting::{Direction, Inspect, is_worth_a_row};
 pub use keeping::Keeping;
 pub use navigating::Navigation;
+pub use offering::OfferCommand;
 pub use repairing::{RepairCommand, Repairing};
 pub use route::Stop;
 pub use running::{Phase, Running};
@@ -78,6 +80,7 @@ pub struct State {
     pub browsing: browsing::Browsing,
     verdicts: verdicts::Verdicts,
     cleaner: cleaning::Cleaner,
+    offering: offering::Offering,
     pub runner: running::Runner,
     pub keeper: keeping::Keeper,
 
@@ -221,6 +224,7 @@ impl Default for State {
             browsing: browsing::Browsing::default(),
             verdicts: Default::default(),
             cleaner: Default::default(),
+            offering: Default::default(),
             runner: Default::default(),
             keeper: Default::default(),
             chosen: None,
@@ -260,6 +264,7 @@ impl State {
         self.analyse_if_stale();
         self.preview_site_if_stale();
         self.judge_if_stale();
+        self.search_tables_if_stale();
         self.look_up_if_stale();
         self.show_sought();
         self.stop_run_if_closed();
@@ -309,6 +314,7 @@ impl State {
             Command::SetOccurs(field, occurs) => self.set_occurs(&field, occurs)?,
             Command::ClearField(field) => self.clear_field(field)?,
             Command::Shape(shaping) => self.shape(shaping)?,
+            Command::Offer(command) => self.carry_out_offer(command)?,
             Command::Clean(clean) => self.clean(clean)?,
             Command::SetTake(take) => self.set_take(take)?,
             Command::PickLabel => self.intent = Intent::Label,

@@ -99,6 +99,7 @@ impl State {
             || self.browsing.is_taking()
             || self.verdicts.is_judging
             || self.cleaner.is_surveying
+            || self.offering.is_working()
     }
 
     /// Merely to have opened a page or a DTD is no work to lose.

@@ -75,6 +75,7 @@ impl Inspector {
                 }
             }
             Tab::Inspect => self.inspect.show(ui, state, is_find, out),
+            _ if !state.found_tables().is_empty() => super::found_tables::show(ui, state, out),
             _ if state.analysis.is_empty() => {
                 widgets::placeholder(
                     ui,

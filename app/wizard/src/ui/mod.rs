@@ -15,6 +15,7 @@ mod field_row;
 mod field_tree;
 mod file_drop;
 mod follower;
+mod found_tables;
 mod help;
 mod inspect_tab;
 mod inspector;
