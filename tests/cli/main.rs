@@ -1,5 +1,6 @@
 //! The `wrapsmith` program, run as users run it.
 
+mod auto;
 mod bad_input;
 mod check;
 mod export;
