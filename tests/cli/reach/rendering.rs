@@ -72,7 +72,7 @@ fn steps_wait_click_and_fill_what_only_scripts_handle() {
     let server = page(
         "<div id=app></div><script>
          alert('Welcome');
-         setTimeout(() => app.innerHTML = '<button id=tab>Search</button>', 3500);
+         setTimeout(() => app.innerHTML = '<div><div id=tab>Search</div></div>', 3500);
          app.onclick = ({ target }) => {
            if (target.id == 'tab') app.innerHTML = '<input placeholder=Town><x-list></x-list>';
          };
@@ -81,7 +81,7 @@ fn steps_wait_click_and_fill_what_only_scripts_handle() {
          }, 3500);
          </script>",
     );
-    let steps = "click //button[. = 'Search']\nsubmit with Town = 'Elm'\nwait //p";
+    let steps = "click //div[. = 'Search']\nsubmit with Town = 'Elm'\nwait //p";
     assert_eq!(texts(&rendered(&server, steps).wrapsmith(RUN).done()), ["Found Elm"]);
     rendered(&page("<p>Nothing more</p>"), "wait //table")
         .wrapsmith("run w --timeout 3")

@@ -86,6 +86,8 @@ fn names_and_values_from_a_page_stay_text() {
             && steps.list().len() == 1
             && project.script().params().len() == odd.len()
     );
+    let fixed = project.script().without_param("with").unwrap();
+    assert!(fixed.source().contains(r#"with = 'q["a"]'"#), "{}", fixed.source());
     let posted = server.visits().into_iter().find(|visit| visit.method == "POST").unwrap();
     assert_eq!(odd.map(|name| posted.field(&name.replace('\n', "\r\n")))[..], typed);
 }

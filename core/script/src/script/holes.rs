@@ -72,12 +72,15 @@ impl Script {
             .with_start_template(&format!("{before}{{{name}}}{after}"))
     }
 
-    /// Removes a parameter, and puts its default into the start address. Fails if a rule reads it.
+    /// Removes a parameter, and puts its default into the start address and the forms. Fails if a rule reads it.
     pub fn without_param(&self, name: &str) -> Edited {
         let Some(param) = self.params().iter().find(|param| param.name == name) else {
             return Ok(self.clone());
         };
         let refusal = |why| Diagnostic::new(param.span.clone(), format!("`{name}` {why}"));
+        if let Some((span, default)) = self.filling_by(name).zip(param.default.as_ref()) {
+            return self.spliced((span, quoted(default)?))?.without_param(name);
+        }
         if self.tree.params_in_rules.iter().any(|used| used == name) {
             return Err(refusal("is read by a rule"));
         }

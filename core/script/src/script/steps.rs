@@ -82,11 +82,15 @@ impl Probe {
         self.value(page, params).is_true()
     }
 
-    /// The elements that its nodes are or lie in.
+    /// The elements that its nodes are or lie in. Of two with the same words, the inner one takes the clicks.
     pub fn elements<'p>(&self, page: &'p Page, params: &Params) -> Vec<Node<'p>> {
         let Value::Nodes(regions) = self.value(page, params) else { return Vec::new() };
         let element = |node: Node<'p>| node.self_and_ancestors().find(|it| it.is_element());
-        regions.into_iter().filter_map(|region| element(region.first())).collect()
+        let mut found: Vec<_> = regions.into_iter().filter_map(|it| element(it.first())).collect();
+        found.reverse();
+        found.dedup_by(|outer, inner| outer.contains(*inner) && outer.text() == inner.text());
+        found.reverse();
+        found
     }
 
     pub fn texts(&self, page: &Page, params: &Params) -> Vec<String> {
@@ -188,6 +192,16 @@ impl Script {
             source.replace_range(removed, &filler);
         }
         Self::parse(&source)
+    }
+
+    /// Where a form's field is given just this parameter.
+    pub(super) fn filling_by(&self, name: &str) -> Option<Span> {
+        let fillings = self.tree.steps.submits().flat_map(|submit| &submit.fields);
+        let mut probes = fillings.flat_map(|(_, filling)| match filling {
+            Filling::Values(probes) => &probes[..],
+            Filling::Secret(_) => &[],
+        });
+        probes.find(|it| it.text.strip_prefix('$') == Some(name)).map(|it| it.expr.span.clone())
     }
 
     /// Declares a parameter, or changes its default.
