@@ -146,14 +146,16 @@ impl Wizard {
         self.until("rest", |_| true);
         std::thread::sleep(Duration::from_secs(1));
         let file = checkout().join(folder).join(name).with_extension("png");
-        let mut convert = self.desktop.command("convert");
-        convert
-            .arg(format!("x:{}", self.window))
-            .args(part.into_iter().flat_map(|it| ["-crop", it]));
-        convert
-            .args(["+repage", "-strip", "+dither", "-colors", "256"])
-            .arg(format!("PNG8:{}", file.display()));
-        assert!(convert.status().expect("ImageMagick is installed").success());
+        let mut import = self.desktop.command("import");
+        import.args(["-window", &self.window]).arg(&file);
+        let mut mogrify = self.desktop.command("mogrify");
+        mogrify.args(part.into_iter().flat_map(|it| ["-crop", it]));
+        mogrify
+            .args(["+repage", "-strip", "+dither", "-colors", "256", "-type", "Palette"])
+            .arg(&file);
+        for mut command in [import, mogrify] {
+            assert!(command.status().expect("ImageMagick is installed").success());
+        }
         self
     }
 

@@ -15,16 +15,18 @@ pub struct Upkeep {
     stored: Settings,
     last_look: Instant,
     had_focus: bool,
+    starts_maximised: bool,
 }
 
 impl Upkeep {
     pub fn new(home: Option<Home>, stored: Settings) -> Self {
-        Self { home, stored, last_look: Instant::now(), had_focus: false }
+        let starts_maximised = stored.is_maximised;
+        Self { home, stored, last_look: Instant::now(), had_focus: false, starts_maximised }
     }
 
     pub fn each_frame(&mut self, context: &Context, state: &mut State) {
         apply(context, &state.keeper.settings);
-        fit_to_screen(context);
+        fit_to_screen(context, self.starts_maximised);
         note_window(context, state);
         let has_focus = context.input(|input| input.focused);
         let is_back = !std::mem::replace(&mut self.had_focus, has_focus) && has_focus;
@@ -72,7 +74,7 @@ fn note_window(context: &Context, state: &mut State) {
 }
 
 /// On a small screen the title bar would push the last line, which says what to do, out of sight.
-fn fit_to_screen(context: &Context) {
+fn fit_to_screen(context: &Context, was_maximised: bool) {
     const DECORATIONS: f32 = 64.0;
     let lacks_room = |input: &egui::InputState| {
         input
@@ -81,7 +83,7 @@ fn fit_to_screen(context: &Context) {
             .is_some_and(|screen| screen.y < input.content_rect().height() + DECORATIONS)
     };
     // The first frames come before the window is shown, when it cannot be maximised yet.
-    if context.cumulative_frame_nr() == 2 && context.input(lacks_room) {
+    if context.cumulative_frame_nr() == 2 && (was_maximised || context.input(lacks_room)) {
         context.send_viewport_cmd(ViewportCommand::Maximized(true));
     }
 }
