@@ -18,6 +18,7 @@ use crate::xpath::tree::{Expr, ExprKind, Type};
 use crate::{Script, Span};
 
 const MOST_LEFT: usize = 200;
+const FEW: usize = 3;
 /// Where an element without text keeps its value.
 const VALUE_ATTRIBUTES: [&str; 7] = ["content", "value", "datetime", "src", "href", "alt", "title"];
 
@@ -175,7 +176,11 @@ fn near_node<'p>(loss: &Loss<'_, 'p>, code: &str) -> Option<Region<'p>> {
         Part::Predicate(predicate, _) if matches!(predicate.expr.kind, ExprKind::Number(_)) => {
             loss.left.last().copied()
         }
-        Part::Predicate(..) => loss.left.iter().take(MOST_LEFT).rev().copied().max_by_key(likest),
+        Part::Predicate(..) => {
+            // Among many, one that is not even half alike would only mislead.
+            let is_near = |it: &Region<'p>| loss.left.len() <= FEW || likest(it) >= 50;
+            loss.left.iter().take(MOST_LEFT).rev().copied().max_by_key(likest).filter(is_near)
+        }
         Part::Step(_) => {
             let first = loss.left.first().filter(|it| it.parent().is_some())?;
             first.children().filter(|it| it.has_text()).max_by_key(|it| it.first().is_element())

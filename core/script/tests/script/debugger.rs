@@ -115,6 +115,12 @@ fn without_a_mend_the_nearest_match_is_still_named() {
 }
 
 #[test]
+fn among_many_nodes_an_unlike_one_is_no_match() {
+    let (_, cause) = first_cause(&in_cards("price = .//*[@itemprop='total']"));
+    assert_eq!(cause.nearest, None);
+}
+
+#[test]
 fn blocks_conditions_columns_and_variables_are_diagnosed_too() {
     let fix = |script| first_cause(&debug(script)).1.nearest.unwrap().fix.unwrap().rule;
     assert_eq!(
