@@ -6,6 +6,7 @@ mod browsing;
 mod correcting;
 mod desktop;
 mod found_tables;
+mod history;
 mod hotels;
 mod inspecting;
 mod main_job;

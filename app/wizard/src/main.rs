@@ -16,6 +16,7 @@ mod repair;
 mod run;
 mod state;
 mod theme;
+mod timeline;
 mod ui;
 mod upkeep;
 mod view;

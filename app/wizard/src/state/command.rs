@@ -91,6 +91,7 @@ pub enum Command {
     Decline(Proposal),
 
     Repair(super::RepairCommand),
+    Watch(super::WatchCommand),
 
     // The results of jobs.
     Analysed(Box<Analysed>),

@@ -27,6 +27,7 @@ mod take;
 #[cfg(test)]
 pub mod tests;
 mod verdicts;
+mod watching;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -52,6 +53,7 @@ pub use selection::Selection;
 pub use shaping::{Berth, FieldAction, Shaping};
 pub use site::SiteCommand;
 pub use take::Take;
+pub use watching::{WatchCommand, Watching};
 
 use crate::analysis::Analysis;
 use crate::fields::Fields;
@@ -107,6 +109,7 @@ pub struct State {
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
     pub repairing: Option<Repairing>,
+    pub watching: Option<Watching>,
 
     is_analysing: bool,
     /// The job whose files are awaited, and their name.
@@ -245,6 +248,7 @@ impl Default for State {
             dialog: None,
             notice: None,
             repairing: None,
+            watching: None,
             is_analysing: false,
             opening: None,
             is_writing: false,
@@ -295,6 +299,7 @@ impl State {
             Command::RemoveSample(index) => self.remove_sample(index.unwrap_or(self.sample))?,
             Command::Judged(judged) => self.take_verdicts(judged),
             Command::Keep(keeping) => self.keep(keeping)?,
+            Command::Watch(command) => self.watch(command)?,
             Command::Run(running) => self.run(running)?,
             Command::ShowKeys => self.dialog = Some(Dialog::Keys),
 

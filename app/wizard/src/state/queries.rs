@@ -91,6 +91,7 @@ impl State {
 
     pub fn is_busy(&self) -> bool {
         self.repairing.as_ref().is_some_and(|it| it.is_working())
+            || self.watching.as_ref().is_some_and(|it| it.is_working())
             || self.is_analysing
             || self.is_writing
             || self.inspection.is_working()

@@ -17,6 +17,7 @@ mod file_drop;
 mod follower;
 mod found_tables;
 mod help;
+mod history;
 mod inspect_tab;
 mod inspector;
 mod link_menu;
@@ -71,8 +72,9 @@ pub struct Panels {
 
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Commands {
-        if let Some(repairing) = &state.repairing {
-            let mut out = repair::show(ui, state, repairing);
+        let repair = state.repairing.as_ref().map(|it| repair::show(ui, state, it));
+        let history = || state.watching.as_ref().map(|it| history::show(ui, state, it));
+        if let Some(mut out) = repair.or_else(history) {
             self.dialogs.show(ui.ctx(), state, &mut out);
             return out;
         }

@@ -4,7 +4,9 @@ use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::{Commands, inspector};
 use crate::home::Appearance;
-use crate::state::{Command, FieldAction, FileAction, Keeping, Running, Shaping, State, Tab};
+use crate::state::{
+    Command, FieldAction, FileAction, Keeping, Running, Shaping, State, Tab, WatchCommand,
+};
 
 pub struct Action {
     pub name: &'static str,
@@ -140,6 +142,10 @@ pub const VIEW_MENU: &[&[Action]] = &[
         Action {
             is_possible: State::navigates,
             ..action("Site", ctrl(Key::Num6), || Command::ShowTab(Tab::Site))
+        },
+        Action {
+            is_possible: State::has_rules,
+            ..action("History", ctrl(Key::H), || WatchCommand::Open.into())
         },
     ],
     &[
