@@ -170,3 +170,15 @@ fn a_wrapper_is_learned_from_a_reply_and_mended_when_its_keys_change() {
     scratch.wrapsmith("repair shop new.json -o mended");
     assert_eq!(scratch.wrapsmith("run mended new.json -f json").done().json(), records);
 }
+
+#[test]
+fn a_learned_rule_names_the_key_of_the_value_itself() {
+    let scratch = Scratch::default();
+    let item = |n: u8| json!({"seller": {"name": format!("Shop {n}")}, "name": format!("Mug {n}"), "offer": {"eur": n * 7}});
+    scratch.write("schema.dtd", SHOP_DTD).write("a.json", json!([2, 3, 4].map(item)).to_string());
+    scratch.write("e.json", r#"[{"name": "Mug 2", "price": "14"}]"#);
+    scratch.wrapsmith("learn --schema schema.dtd --page a.json --examples e.json -o shop");
+    scratch.write("b.json", r#"[{"name": "Mug 9", "offer": {"tax": 5, "eur": 63}}]"#);
+    let records = scratch.wrapsmith("run shop b.json -f json").json();
+    assert_eq!(records, json!([{"name": "Mug 9", "price": "63"}]));
+}

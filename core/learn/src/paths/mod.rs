@@ -102,7 +102,10 @@ impl<'p> Target<'_, 'p> {
             let is_list = self.hints.repeats
                 && holder != node
                 && matches!(holder.name(), "ul" | "ol" | "dl" | "tbody");
+            // An object of JSON with one member may gain others.
+            let is_object = node.page().is_json() && holder.children().any(Node::is_element);
             if is_list
+                || is_object
                 || widenings > 2
                 || (widenings > 0 && last_size > size(node) + 600)
                 || outgrows
