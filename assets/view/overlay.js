@@ -69,6 +69,8 @@ class Overlay {
   show(name, series) {
     this.layers[name].show(series);
     if (name === "marks") this.cross.hide();
+    // Without this WebKit can leave the change unpainted until something else moves.
+    requestAnimationFrame(() => {});
     this.onDrawn(false);
   }
 
