@@ -75,15 +75,19 @@ function spotlight(series, overlay, tether) {
 async function keepSurveying(overlay, report) {
   await Promise.allSettled([...document.images].map((image) => image.decode()));
   let texts = shownTexts();
-  overlay.onDrawn = (hasMoved) => {
-    if (hasMoved) texts = shownTexts();
+  let surveyedAt = scrollY;
+  /** @param {boolean} hasMoved */
+  const survey = (hasMoved) => {
+    if (hasMoved || scrollY !== surveyedAt) [texts, surveyedAt] = [shownTexts(), scrollY];
     const boxes = Object.values(overlay.layers).flatMap((layer) => layer.inSight());
     /** @type {[string, Edges][]} */
     const outlines = boxes.map(({ series, edges }) => [series.look, edges]);
     if (overlay.cross.shown) outlines.push(["cross", overlay.cross.shown.edges]);
     report({ is: "surveyed", texts, outlines });
   };
-  overlay.onDrawn(false);
+  // An instruction may scroll after it has drawn.
+  overlay.onDrawn = (hasMoved) => queueMicrotask(() => survey(hasMoved));
+  survey(false);
 }
 
 /** A picture goes by its `alt`. @returns {[string, Edges][]} */
