@@ -44,6 +44,7 @@ bench: $(VENV)/installed
 	cargo build --release --locked -p wrapsmith
 	cargo build --release --locked -p wrapsmith-wizard
 	$(VENV)/bin/python tests/bench/bench.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/auto.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/crawl.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/outputs.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/serve.py target/release/wrapsmith
