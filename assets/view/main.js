@@ -49,25 +49,28 @@ async function start(tree) {
 /** Scrolls to the first place unless one of them shows already. For a hidden node, that around it stands in.
  * @param {Series[]} series @param {Overlay} overlay @param {Tether} tether */
 function spotlight(series, overlay, tether) {
-  overlay.show("spotlight", series);
-  if (series.length === 0) return;
+  if (series.length === 0) return overlay.show("spotlight", series);
+  const layer = overlay.layers.spotlight;
+  layer.show(series);
   let place = placeAt(series[0], 0);
   const around = shownAround(place);
   const id = around ? idOf.get(around) : undefined;
   const isAlone = series.length === 1 && series[0].places.length === 4;
   if (isAlone && edgesOf(place).length === 0 && id !== undefined) {
     place = { nodes: [id, id] };
-    overlay.show("spotlight", [seriesOf(place, { ...series[0], caption: "hidden in here" })]);
+    layer.show([seriesOf(place, { ...series[0], caption: "hidden in here" })]);
   }
   /** @param {Box} box */
   const shows = ({ edges: [left, top, right, bottom] }) => bottom > 16 && top < innerHeight - 16 && right > 0 && left < innerWidth;
-  if (around && !overlay.layers.spotlight.inSight().some(shows)) {
+  if (around && !layer.inSight().some(shows)) {
     around.scrollIntoView({ block: "start", inline: "nearest" });
     // A third of the way down, above a selection's menu. One line of a long text may still be far off.
     const [edges] = edgesOf(place);
     if (edges) scrollBy(0, edges[1] - Math.max(0, (innerHeight - edges[3] + edges[1]) / 3));
   }
   tether.level(place);
+  layer.draw();
+  overlay.onDrawn(true);
 }
 
 /** Reports what the window shows, once its pictures are in place and whenever that changes.

@@ -20,8 +20,10 @@ PATIENCE = 60.0
 T = TypeVar("T")
 
 
-def wait_for(what: str, find: Callable[[], T | None], pause: float = 0.002) -> T:
-    deadline = time.monotonic() + PATIENCE
+def wait_for(
+    what: str, find: Callable[[], T | None], pause: float = 0.002, patience: float = PATIENCE
+) -> T:
+    deadline = time.monotonic() + patience
     while not (found := find()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited in vain for {what}")
@@ -96,7 +98,9 @@ class Window:
                 xtest.fake_input(self.display, event, code)
         self.display.sync()
 
-    def time(self, act: Callable[[], object], *areas: Edges) -> list[float]:
+    def time(
+        self, act: Callable[[], object], *areas: Edges, patience: float = PATIENCE
+    ) -> list[float]:
         """Milliseconds from the action until each of the areas has changed."""
         before = [self.pixels(area) for area in areas]
         times: dict[int, float] = {}
@@ -109,7 +113,7 @@ class Window:
                     times[index] = 1000 * (time.monotonic() - start)
             return len(times) == len(areas)
 
-        wait_for("the window to change", have_all_changed)
+        wait_for("the window to change", have_all_changed, patience=patience)
         self.settle()
         return [times[index] for index in range(len(areas))]
 

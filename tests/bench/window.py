@@ -9,7 +9,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -122,7 +122,10 @@ class Bench:
         # Texts on different lines, so that their paths differ.
         lines = list({round(edges[1] / 20): edges for edges in layout.others}.values())
         for text in lines[:: max(1, len(lines) // self.tries)][: self.tries]:
-            hovers.append(window.time(partial(window.point, text), layout.path, around(text)))
+            # A text that lies under a banner, or in the last one's element, changes nothing.
+            with suppress(TimeoutError):
+                act = partial(window.point, text)
+                hovers.append(window.time(act, layout.path, around(text), patience=2))
         report("hover to path", [path for path, _ in hovers])
         report("hover to outline", [outline for _, outline in hovers])
         for number, value in enumerate(layout.values, 1):
@@ -165,7 +168,7 @@ def around(edges: Edges) -> Edges:
 
 def report(name: str, times: list[float]) -> None:
     print(
-        f"  {name:30} {statistics.median(times):6.0f} ms median {max(times):6.0f} ms at worst",
+        f"  {name:30} {statistics.median(times):6.0f} ms median {max(times):6.0f} ms at worst of {len(times)}",
         flush=True,
     )
 

@@ -52,6 +52,14 @@ impl Selection {
 }
 
 impl State {
+    /// The values and records under a selection that can be right or wrong. A mere group of fields cannot.
+    pub fn to_judge(&self, selection: &Selection) -> impl Iterator<Item = usize> {
+        selection.steps.iter().copied().filter(|&step| {
+            let row = self.fields.row(&self.analysis.trace.steps[step].field);
+            self.analysis.value_of(step).is_some() || row.is_some_and(|row| row.field.repeats())
+        })
+    }
+
     pub(super) fn hover(&mut self, node: Option<NodeId>) {
         self.is_pointer_on_page = node.is_some();
         self.hovered = node.or(self.hovered);

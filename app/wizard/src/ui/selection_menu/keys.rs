@@ -28,7 +28,7 @@ fn command(
 ) -> Option<Command> {
     let walk = |direction| Some(Inspect::Walk(direction).into());
     let reject = |is_record: bool| {
-        let mut steps = selection.steps.iter().copied();
+        let mut steps = state.to_judge(selection);
         steps
             .find(|step| state.analysis.value_of(*step).is_none() == is_record)
             .map(Command::Reject)

@@ -160,7 +160,7 @@ fn verdicts(ui: &mut Ui, selection: &Selection, state: &State, out: &mut Command
         return;
     }
     ui.horizontal_wrapped(|ui| {
-        for &index in &selection.steps {
+        for index in state.to_judge(selection) {
             let step = &state.analysis.trace.steps[index];
             let name = fields::name(&step.field);
             let is_inferred =
