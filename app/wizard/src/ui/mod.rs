@@ -140,7 +140,8 @@ impl Panels {
             text.frame(frame(theme::paper(), 10, 8))
                 .show(ui, |ui| self.dtd_text.show(ui, state, out));
         }
-        let output = Panel::right("output")
+        // The DTD's text may squeeze it, and it should not stay so.
+        let output = Panel::right(if settings.shows_dtd { "squeezed output" } else { "output" })
             .default_size(settings.output_width.unwrap_or(width * 0.29))
             .size_range(300.0..=(ui.available_width() - NARROWEST_PAGE).max(300.0));
         let output = output.frame(frame(theme::paper(), 10, 8)).show(ui, |ui| {
