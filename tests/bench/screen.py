@@ -117,6 +117,22 @@ class Window:
         self.settle()
         return [times[index] for index in range(len(areas))]
 
+    def time_until(self, act: Callable[[], object], looks: dict[Edges, bytes]) -> list[float]:
+        """Milliseconds from the action until each of the areas has just those pixels."""
+        times: dict[Edges, float] = {}
+        start = time.monotonic()
+        act()
+
+        def are_all_there() -> bool:
+            for area, pixels in looks.items():
+                if area not in times and self.pixels(area) == pixels:
+                    times[area] = 1000 * (time.monotonic() - start)
+            return len(times) == len(looks)
+
+        wait_for("the window to look as it did", are_all_there)
+        self.settle()
+        return [times[area] for area in looks]
+
     def cpu(self) -> float:
         """Seconds that the wizard and its browser processes have computed."""
         ticks, family = 0, [self.process]

@@ -129,14 +129,15 @@ class Bench:
         report("hover to path", [path for path, _ in hovers])
         report("hover to outline", [outline for _, outline in hovers])
         for number, value in enumerate(layout.values, 1):
+            # Other things change sooner, so an untimed click tells what to wait for.
+            areas = [layout.output, layout.count] if number == 1 else [layout.output]
+            window.point(value)
+            window.time(window.click, *areas)
+            looks = {area: window.pixels(area) for area in areas}
             clicks = []
-            for attempt in range(self.tries):
-                if attempt > 0:
-                    window.time(partial(window.press, "Control_L", "z"), layout.output)
-                window.point(value)
-                window.settle()
-                areas = [layout.output, layout.count] if number == 1 else [layout.output]
-                clicks.append(window.time(window.click, *areas))
+            for _ in range(self.tries):
+                window.time(partial(window.press, "Control_L", "z"), *areas)
+                clicks.append(window.time_until(window.click, looks))
             report(f"click to preview, field {number}", [times[0] for times in clicks])
             if number == 1:
                 report("click to all records counted", [times[1] for times in clicks])
