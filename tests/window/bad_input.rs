@@ -38,7 +38,7 @@ fn bad_input_is_named_and_costs_no_work() {
     wizard
         .press("ctrl+End")
         .type_text("]")
-        .sees("^")
+        .sees("Line 10: expected a setting or a block")
         .click("Discard this edit")
         .sees_no("Discard this edit");
 
