@@ -86,7 +86,9 @@ impl Reading {
         let veil = self.landing.ticket.veil();
         cover_values(&mut self.outcome.root, &veil);
         let problems = self.outcome.problems.iter_mut().map(|problem| &mut problem.message);
-        for text in problems.chain(self.symptoms.iter_mut().map(|symptom| &mut symptom.text)) {
+        let symptoms = self.symptoms.iter_mut().map(|symptom| &mut symptom.text);
+        let hints = self.hints.iter_mut().flatten().filter_map(Hint::text_mut);
+        for text in problems.chain(symptoms).chain(hints) {
             *text = veil.cover_text(text);
         }
         self

@@ -30,6 +30,16 @@ enum Seen {
     Own(String),
 }
 
+impl Hint {
+    /// The page's text that a message may come to quote.
+    pub fn text_mut(&mut self) -> Option<&mut String> {
+        match &mut self.seen {
+            Seen::Odd { text, .. } | Seen::Own(text) => Some(text),
+            Seen::Nothing { .. } => None,
+        }
+    }
+}
+
 pub(super) fn hint(Case { reading, portrait, column, .. }: Case) -> Option<Hint> {
     let look = portrait.look.as_ref().filter(|_| reading.holders(column).len() == 1)?;
     let is_odd = |text| {
@@ -45,7 +55,7 @@ pub(super) fn hint(Case { reading, portrait, column, .. }: Case) -> Option<Hint>
             lacked: portrait.holders.saturating_sub(portrait.filled),
         },
         Some(text) if is_odd(text) => {
-            Seen::Odd { text: quoted(text), was: quoted(look.examples.first()?) }
+            Seen::Odd { text: text.into(), was: quoted(look.examples.first()?) }
         }
         Some(text) if always_differed && form(text) == "a" => Seen::Own(text.into()),
         Some(_) => return None,
@@ -114,6 +124,7 @@ impl Course {
         }
         let text = if self.odd >= LEAST_PAGES && 10 * self.odd >= 9 * filled {
             let (text, was) = self.example?;
+            let text = quoted(&text);
             format!("{} of {filled} pages have values such as {text}, unlike {was}", self.odd)
         } else if self.like_first >= LEAST_PAGES && self.like_first == filled {
             let text = quoted(&self.first?);
