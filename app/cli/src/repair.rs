@@ -48,7 +48,9 @@ impl Repair {
         }
         repair.project().save(&self.output)?;
 
-        if let Some(wall) = repair.wall().filter(|_| !repair.is_sure()) {
+        if !repair.is_sure()
+            && let Some(wall) = repair.wall()
+        {
             tell(format_args!(
                 "the repair is unsure, since {wall}; try again with a page that has the records"
             ));

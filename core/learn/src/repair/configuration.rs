@@ -150,8 +150,13 @@ impl<'p> Layout<'p> {
 
 fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
     let wanted = &field.wanted;
-    let mut offers = Vec::new();
+    let bonus = if field.is_marked { MARKED } else { 0.0 };
+    let mut offers: Vec<Offer> = Vec::new();
     for candidate in &field.candidates {
+        // Fitting only costs, and the later candidates are no better.
+        if offers.iter().filter(|it| it.score >= candidate.score + bonus).count() >= OFFERS {
+            break;
+        }
         let items = &candidate.items;
         let is_as_good = |other: &Candidate<'p>| {
             other.likeness > candidate.likeness - LOOK_ALIKE && overlap(&other.items, items) == 0.0
@@ -165,7 +170,7 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
                 reasons: candidate.clues.reasons(),
                 is_doubtful,
                 usual_oddness: candidate.clues.strength(Clue::Odd),
-                score: candidate.score - cost + if field.is_marked { MARKED } else { 0.0 },
+                score: candidate.score - cost + bonus,
             }));
         };
         if !wanted.role.is_in_list() {

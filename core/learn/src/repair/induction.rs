@@ -68,7 +68,8 @@ pub(super) fn induce<'p>(
 pub(super) fn is_trusted(find: &Find<'_, '_>, surveys: &[Survey<'_, '_>]) -> bool {
     let is_clear =
         |find: &Find| !find.chosen.items.is_empty() && lead(find, &find.chosen.items) >= LIKELY;
-    is_clear(find)
+    surveys.len() == 1
+        || is_clear(find)
         || !surveys
             .iter()
             .filter_map(|survey| survey.find(&find.field().path))

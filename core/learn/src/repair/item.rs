@@ -1,9 +1,10 @@
 //! A piece of a page that may be a field's value.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
 use std::ops::Range;
 
+use foldhash::HashMap;
 use wrapsmith_page::{Node, NodeKind, Page, Region};
 
 use crate::Spot;
@@ -134,7 +135,8 @@ pub(crate) fn overlap<'p>(ours: &[Item<'p>], theirs: &[Item<'p>]) -> f32 {
 
 /// How many texts two lists have in common, wherever they stand.
 pub(crate) fn common_texts(ours: &[Item<'_>], theirs: &[Item<'_>]) -> usize {
-    let mut left: HashMap<&str, usize> = HashMap::new();
+    let mut left: HashMap<&str, usize> =
+        HashMap::with_capacity_and_hasher(ours.len(), Default::default());
     ours.iter().for_each(|item| *left.entry(&item.text).or_default() += 1);
     let take = |item: &&Item| {
         let count = left.get_mut(&*item.text).filter(|count| **count > 0);

@@ -1,7 +1,6 @@
 //! Step two: the items of a new page that could be each field's values.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use wrapsmith_page::Page;
 
 use super::evidence::{Clue, Clues, Role, Traits, Wanted};
@@ -17,6 +16,9 @@ const CLOSE_LOOKS: usize = 300;
 const KEPT: usize = 30;
 const LONGEST_TO_CUT: usize = 600;
 const SAMPLE: usize = 6;
+/// The ways to cut a longer list are first tried on this many of its items, and only the best few on all.
+const LONG: usize = 400;
+const LONG_CUTS: usize = 10;
 
 /// Items, in page order, that may be all the values of a field.
 #[derive(Clone, Debug)]
@@ -58,7 +60,7 @@ impl<'p> Recovery<'p> {
         let is_worth_a_look = |traits: Traits| !right.is_empty() || wanted.values.admit(&traits);
 
         let parts = Part::all(&wanted.old.settings);
-        let (mut whole, mut cut) = (Vec::new(), Vec::new());
+        let (mut whole, mut cut, mut long) = (Vec::new(), Vec::new(), Vec::new());
         for items in self.groups(wanted.role) {
             if !right.iter().all(|marked| items.iter().any(|item| item.overlaps(marked)))
                 || (right.is_empty() && !wanted.may_be(&items[0]))
@@ -68,11 +70,21 @@ impl<'p> Recovery<'p> {
             if is_worth_a_look(Traits::of(spread(items, SAMPLE).map(|item| &*item.text))) {
                 whole.push(Candidate::new(wanted, items.to_vec(), None));
             }
-            for (part, items) in cuts(items, &parts, wanted, &is_worth_a_look) {
-                let clue = if part.is_evident(wanted.role) { Clue::Cut } else { Clue::Guessed };
-                cut.push(Candidate::new(wanted, items, Some(clue)));
+            for part in cuts(items, &parts, wanted, &is_worth_a_look) {
+                if items.len() > LONG && right.is_empty() {
+                    long.push((
+                        Candidate::cut(wanted, spread(items, LONG), part).score,
+                        items,
+                        part,
+                    ));
+                } else {
+                    cut.push(Candidate::cut(wanted, items.iter(), part));
+                }
             }
         }
+        long.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let long = long.into_iter().take(LONG_CUTS);
+        cut.extend(long.map(|(_, items, part)| Candidate::cut(wanted, items.iter(), part)));
         cut.retain(obeys);
         let mut all = best(cut, CLOSE_LOOKS);
         all.append(&mut whole);
@@ -97,7 +109,7 @@ impl<'p> Recovery<'p> {
             Role::Single => self.series.iter().flat_map(|series| series.chunks(1)).collect(),
             Role::Repeated => self.series.iter().flat_map(|it| series::stretches(it)).collect(),
         };
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         groups.retain(|items| seen.insert(identity(items)));
         groups
     }
@@ -109,17 +121,17 @@ fn identity(items: &[Item<'_>]) -> Vec<(usize, usize, usize)> {
 
 fn best(mut candidates: Vec<Candidate<'_>>, most: usize) -> Vec<Candidate<'_>> {
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     candidates.into_iter().filter(|it| seen.insert(identity(&it.items))).take(most).collect()
 }
 
 /// The ways to cut most of the items that give something new.
-fn cuts<'a, 'p>(
-    items: &[Item<'p>],
+fn cuts<'a>(
+    items: &[Item<'_>],
     parts: &'a [Part],
     wanted: &Wanted<'_>,
     is_worth_a_look: &dyn Fn(Traits) -> bool,
-) -> Vec<(&'a Part, Vec<Item<'p>>)> {
+) -> Vec<&'a Part> {
     let sample: Vec<&str> = spread(items, SAMPLE).map(|item| &*item.text).collect();
     if sample.iter().all(|text| text.len() > LONGEST_TO_CUT) {
         return Vec::new();
@@ -138,8 +150,7 @@ fn cuts<'a, 'p>(
             continue;
         }
         if is_worth_a_look(Traits::of(texts.iter().copied())) {
-            let cut = items.iter().filter_map(|item| Some(item.part(part.of(&item.text)?)));
-            cuts.push((part, cut.collect()));
+            cuts.push(part);
         }
         seen.push(texts);
     }
@@ -147,6 +158,15 @@ fn cuts<'a, 'p>(
 }
 
 impl<'p> Candidate<'p> {
+    fn cut<'i>(wanted: &Wanted<'_>, items: impl Iterator<Item = &'i Item<'p>>, part: &Part) -> Self
+    where
+        'p: 'i,
+    {
+        let parts = items.filter_map(|item| Some(item.part(part.of(&item.text)?)));
+        let clue = if part.is_evident(wanted.role) { Clue::Cut } else { Clue::Guessed };
+        Self::new(wanted, parts.collect(), Some(clue))
+    }
+
     fn new(wanted: &Wanted<'_>, items: Vec<Item<'p>>, origin: Option<Clue>) -> Self {
         let mut clues = Clues::new(wanted.role);
         wanted.first_look(&items, &mut clues);
