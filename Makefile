@@ -38,12 +38,14 @@ lint-python: $(VENV)/installed
 	$(VENV)/bin/ruff format --no-cache --check tests core
 	$(VENV)/bin/mypy --strict --cache-dir target/bench/mypy $(shell git ls-files '*.py')
 
-# Times `wrapsmith run` beside selectolax, parsel and Scrapy: see docs/performance.md.
+# Times both programs, and `run` beside selectolax, parsel and Scrapy: see docs/performance.md.
 bench: $(VENV)/installed
 	@.ci/install-packages $(WIZARD_PACKAGES) xvfb openbox
 	cargo build --release --locked -p wrapsmith
 	cargo build --release --locked -p wrapsmith-wizard
-	$(VENV)/bin/python tests/bench/bench.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/bench.py target/release/wrapsmith $(if $(REAL),--real $(REAL))
+	$(VENV)/bin/python tests/bench/scaling.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/commands.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/auto.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/crawl.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/outputs.py target/release/wrapsmith
