@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use wrapsmith_page::Page;
 use wrapsmith_schema::{FieldPath, Schema};
@@ -57,7 +58,9 @@ impl Profile {
         schema: &Schema,
         pages: &[&Page],
     ) -> Result<Option<Self>, Diagnostic> {
-        let mut profiles = pages.iter().map(|page| Self::of(script, schema, page));
+        let profiles: Vec<_> =
+            pages.par_iter().map(|page| Self::of(script, schema, page)).collect();
+        let mut profiles = profiles.into_iter();
         let Some(mut profile) = earlier.map(Ok).or_else(|| profiles.next()).transpose()? else {
             return Ok(None);
         };
@@ -67,12 +70,10 @@ impl Profile {
         }
         let View { script, schema } = &script.view(schema, None, &[])?;
         let program = Program::compile(script, schema)?;
-        for page in pages {
-            profile.health.tolerate(
-                schema,
-                page,
-                &program.read(page, &Params::new(), &Visit::default()),
-            );
+        let read = |page: &&Page| program.read(page, &Params::new(), &Visit::default());
+        let outcomes: Vec<_> = pages.par_iter().map(read).collect();
+        for (page, outcome) in pages.iter().zip(&outcomes) {
+            profile.health.tolerate(schema, page, outcome);
         }
         Ok(Some(profile))
     }
