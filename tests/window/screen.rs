@@ -8,9 +8,22 @@ pub type Edges = [f32; 4];
 #[derive(Debug, Default, Deserialize)]
 pub struct Screen {
     pub busy: bool,
+    pub pointer: Pointer,
     pub widgets: Vec<Widget>,
     pub page: Page,
     pub old_page: Page,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub struct Pointer {
+    pub at: Option<(f32, f32)>,
+    pub is_down: bool,
+}
+
+impl Pointer {
+    pub fn is_near(&self, (x, y): (f32, f32)) -> bool {
+        self.at.is_some_and(|at| (at.0 - x).abs() < 3.0 && (at.1 - y).abs() < 3.0)
+    }
 }
 
 #[derive(Debug, Deserialize)]

@@ -95,7 +95,23 @@ impl Wizard {
 
     #[track_caller]
     pub fn hover(&self, name: &str) -> &Self {
-        self.point(middle(self.wait_for(name, |screen| Some(screen.widget(name)?.edges))))
+        self.reach(name);
+        self
+    }
+
+    /// Moves the pointer until the panels have it on a widget, which may have moved or lain under the page till now.
+    #[track_caller]
+    fn reach(&self, name: &str) -> (f32, f32) {
+        let mut moves = 0_u32;
+        self.wait_for(name, |screen| {
+            let (x, y) = middle(screen.widget(name)?.edges);
+            if moves > 0 && screen.pointer.is_near((x, y)) {
+                return Some((x, y));
+            }
+            moves += 1;
+            self.point((x + (moves % 2) as f32, y));
+            None
+        })
     }
 
     #[track_caller]
@@ -129,8 +145,9 @@ impl Wizard {
 
     #[track_caller]
     pub fn drag_to_page(&self, name: &str, text: &str) -> &Self {
-        let from = middle(self.wait_for(name, |screen| Some(screen.widget(name)?.edges)));
-        self.point(from).xdotool(&["mousedown", "1"]).point((from.0 + 40.0, from.1));
+        let (x, y) = self.reach(name);
+        self.xdotool(&["mousedown", "1"]).until("the press", |screen| screen.pointer.is_down);
+        self.point((x + 40.0, y)).until("the drag", |screen| screen.pointer.is_near((x + 40.0, y)));
         self.hover_page(text).sees_outline(text, "hover").xdotool(&["mouseup", "1"])
     }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use egui::{Context, Key, ViewportCommand};
 
 use crate::browsing::Browser;
-use crate::mirror::Mirror;
+use crate::mirror::{Mirror, Pointer};
 use crate::state::{Command, Effect, Inspect, State};
 use crate::ui::Panels;
 use crate::upkeep::Upkeep;
@@ -168,7 +168,8 @@ impl eframe::App for Wizard {
         self.mirror.iter_mut().for_each(|mirror| mirror.site = self.browser.survey(output));
         let is_loading = self.stage.is_loading() || self.twin.is_loading();
         if let Some(mirror) = &mut self.mirror
-            && let Err(error) = mirror.write(output, self.state.is_busy() || is_loading)
+            && let Err(error) =
+                mirror.write(output, Pointer::of(context), self.state.is_busy() || is_loading)
         {
             eprintln!("warning: cannot write the mirror: {error}");
         }

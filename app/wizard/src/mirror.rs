@@ -12,9 +12,26 @@ use crate::view::{self, Edges, Survey};
 struct Screen {
     /// Whether a job is running, or the view or the panels have yet to catch up.
     busy: bool,
+    pointer: Pointer,
     widgets: Vec<Widget>,
     page: Survey,
     old_page: Survey,
+}
+
+/// The pointer as the panels last saw it.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Pointer {
+    at: Option<[f32; 2]>,
+    is_down: bool,
+}
+
+impl Pointer {
+    pub fn of(context: &egui::Context) -> Self {
+        context.input(|it| Self {
+            at: it.pointer.latest_pos().map(Into::into),
+            is_down: it.pointer.any_down(),
+        })
+    }
 }
 
 #[derive(Serialize)]
@@ -54,7 +71,12 @@ impl Mirror {
         self.old_survey = survey;
     }
 
-    pub fn write(&mut self, output: &FullOutput, busy: bool) -> std::io::Result<()> {
+    pub fn write(
+        &mut self,
+        output: &FullOutput,
+        pointer: Pointer,
+        busy: bool,
+    ) -> std::io::Result<()> {
         let corner =
             |name| view::room(output, name).map_or(Vec2::ZERO, |it| it.visible.min.to_vec2());
         let page =
@@ -62,8 +84,13 @@ impl Mirror {
         let old_page = self.old_survey.clone().moved_by(corner(view::OLD_PAGE));
         let busy = busy
             || output.viewport_output.values().any(|viewport| viewport.repaint_delay.is_zero());
-        let json =
-            serde_json::to_string(&Screen { busy, widgets: widgets(output), page, old_page })?;
+        let json = serde_json::to_string(&Screen {
+            busy,
+            pointer,
+            widgets: widgets(output),
+            page,
+            old_page,
+        })?;
         if json != self.written {
             let draft = self.path.with_extension("new");
             std::fs::write(&draft, &json)?;
