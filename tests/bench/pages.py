@@ -23,7 +23,9 @@ def words(rng: random.Random, least: int, most: int) -> str:
     return " ".join(rng.choices(WORDS, k=rng.randint(least, most)))
 
 
-def links(rng: random.Random, count: int) -> str:
+def links(count: int) -> str:
+    """A menu, which is the same on every page of a site."""
+    rng = random.Random(count)
     items = "".join(
         f'<li class="nav-item nav-item--{n % 5}"><a class="nav-link" data-track="menu:{n}" '
         f'href="/topics/{rng.randrange(10**6)}">{words(rng, 1, 3)}</a></li>\n'
@@ -50,8 +52,8 @@ def document(rng: random.Random, head: str, body: str, menu: int) -> str:
     return (
         f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f"<title>{words(rng, 3, 6)}</title>\n{head}</head>\n"
-        f"<body><header>{links(rng, menu)}</header>\n<main>{body}</main>\n"
-        f"<footer>{links(rng, menu // 2)}</footer></body></html>\n"
+        f"<body><header>{links(menu)}</header>\n<main>{body}</main>\n"
+        f"<footer>{links(menu // 2)}</footer></body></html>\n"
     )
 
 

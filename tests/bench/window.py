@@ -155,8 +155,10 @@ class Bench:
         repeat("scroll the table by a notch", layout.output)
         window.point(layout.path)
         window.time(partial(window.press, "F11"), layout.output)
-        repeat("step in", layout.output, "F11")
-        repeat("step to the next record", layout.output, "Right")
+        left, top, *_ = layout.output
+        steps = (left, top, left + 40, layout.path[1] - 20)
+        repeat("step in", steps, "F11")
+        repeat("step to the next record", steps, "Right")
 
 
 def shows_page(window: Window, layout: Layout) -> bool:
