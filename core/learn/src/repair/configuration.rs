@@ -1,5 +1,6 @@
 //! Step three: groups the candidates of one block's fields into its records.
 
+use rayon::prelude::*;
 use wrapsmith_page::Node;
 
 use super::align;
@@ -72,7 +73,7 @@ struct Layout<'p> {
 
 pub(super) fn configure<'p>(fields: &[Sought<'_, 'p>], root: Node<'p>) -> Configuration<'p> {
     let mut layouts: Vec<Layout> =
-        anchor_lists(fields, root).into_iter().map(|it| Layout::new(it, fields)).collect();
+        anchor_lists(fields, root).into_par_iter().map(|it| Layout::new(it, fields)).collect();
     layouts.sort_by(|a, b| b.score().total_cmp(&a.score()));
     layouts.truncate(LAYOUTS);
     let winner = &layouts[0];

@@ -1,6 +1,6 @@
 //! Step two: the items of a new page that could be each field's values.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use wrapsmith_page::Page;
 
 use super::evidence::{Clue, Clues, Role, Traits, Wanted};
@@ -19,6 +19,8 @@ const SAMPLE: usize = 6;
 /// The ways to cut a longer list are first tried on this many of its items, and only the best few on all.
 const LONG: usize = 400;
 const LONG_CUTS: usize = 10;
+/// How many short series of one build are tried as a column.
+const MOST_ALIKE: usize = 200;
 
 /// Items, in page order, that may be all the values of a field.
 #[derive(Clone, Debug)]
@@ -102,10 +104,23 @@ impl<'p> Recovery<'p> {
         best(all, KEPT)
     }
 
+    /// The cells of each row of a long list form a series too. Where there are more such series than each has items,
+    /// they run across the columns, and the first few stand for all.
+    fn columns(&self) -> impl Iterator<Item = &[Item<'p>]> {
+        let mut alike: HashMap<(usize, &str, &str), usize> = HashMap::default();
+        self.series.iter().map(Vec::as_slice).filter(move |items| {
+            let element = items[0].element();
+            let count =
+                alike.entry((items.len(), element.name(), element.class_attribute())).or_default();
+            *count += 1;
+            *count <= MOST_ALIKE.max(items.len())
+        })
+    }
+
     /// The groups of items that could be all of a field's values, each once.
     fn groups(&self, role: Role) -> Vec<&[Item<'p>]> {
         let mut groups: Vec<&[Item<'p>]> = match role {
-            Role::Column | Role::LinkColumn => self.series.iter().map(Vec::as_slice).collect(),
+            Role::Column | Role::LinkColumn => self.columns().collect(),
             Role::Single => self.series.iter().flat_map(|series| series.chunks(1)).collect(),
             Role::Repeated => self.series.iter().flat_map(|it| series::stretches(it)).collect(),
         };
