@@ -81,3 +81,10 @@ pub(crate) fn cues<'p>(place: &Place<'p>) -> Vec<String> {
         .chain(last_two.or(label))
         .collect()
 }
+
+impl Label {
+    /// Whether it is just that text, a colon aside.
+    pub fn says(&self, text: &str) -> bool {
+        self.text == text || self.text.trim_end_matches([':', '：', ' ']) == text
+    }
+}

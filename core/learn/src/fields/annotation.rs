@@ -26,7 +26,7 @@ pub(super) fn common_label<'p>(task: &Task<'_, 'p>, values: &[Placed<'_, 'p>]) -
     let leading = leading(values);
     let mut labels =
         spread(&leading, 8).map(|it| label_before(&it.mark.place, task.scopes[it.scope].region));
-    let label = labels.next()??;
+    let label = labels.next()?.filter(|label| !task.data().any(|text| label.says(text)))?;
     let is_in =
         |scope: &&Scope| scope.region.page().text_map().text_of(scope.region).contains(&label.text);
     // A lone small word, as in "from $80", may well be missing before a value.

@@ -51,6 +51,21 @@ pub(crate) struct Task<'l, 'p> {
     pub taken: &'l HashSet<Source>,
 }
 
+impl<'l> Task<'l, '_> {
+    /// In a list, the marked values of the record's other fields.
+    fn data(&self) -> impl Iterator<Item = &'l str> {
+        let (own, is_list) = (&self.field.path, self.scopes.iter().any(|it| !it.is_page()));
+        let block = own.parent();
+        let values = self.lesson.marks.iter().filter(move |it| {
+            is_list
+                && it.kind == crate::MarkKind::Value
+                && it.field != own
+                && it.field.parent() == block
+        });
+        values.map(|it| it.text.as_str())
+    }
+}
+
 pub(crate) struct FieldRule<'p> {
     pub field: Field,
     pub body: String,

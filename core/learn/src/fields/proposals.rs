@@ -30,6 +30,7 @@ pub(super) fn proposals<'p>(test: &Test<'_, '_, 'p>) -> Vec<Proposal> {
                 cues: if test.repeats() { Vec::new() } else { cues(&place) },
                 repeats: test.repeats(),
                 is_alone: test.is_alone(),
+                data: test.task.data().map(Into::into).collect(),
             };
             let paths =
                 paths::propose(&Target { record: scope.region, place: &place, hints: &hints });

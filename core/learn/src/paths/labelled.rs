@@ -10,7 +10,8 @@ pub(super) fn propose(target: &Target<'_, '_>) -> Vec<Proposal> {
     else {
         return Vec::new();
     };
-    if !target.place.is_visible() && !label.is_evident {
+    let is_data = target.hints.data.iter().any(|text| label.says(text));
+    if is_data || !target.place.is_visible() && !label.is_evident {
         return Vec::new();
     }
     let Some(beside) =

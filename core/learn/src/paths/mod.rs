@@ -70,6 +70,8 @@ pub(crate) struct Hints {
     pub repeats: bool,
     /// No other record will show whether the path holds, so only its meaning speaks for it.
     pub is_alone: bool,
+    /// Texts that differ from record to record, and so are no labels.
+    pub data: Vec<String>,
 }
 
 pub(crate) struct Target<'a, 'p> {

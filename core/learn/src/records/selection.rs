@@ -28,6 +28,7 @@ pub(super) fn proposals<'p>(block: &Block<'_, '_, 'p>, shape: &Shape<'p>) -> Vec
         cues: opening_words(shape),
         repeats: true,
         is_alone: false,
+        data: Vec::new(),
     };
     let paths_to = |seed: &Record<'p>| {
         let scope = block.scopes[seed.parent].region;

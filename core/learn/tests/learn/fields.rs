@@ -190,3 +190,12 @@ fn a_label_with_an_apostrophe_becomes_the_annotation() {
     let taught = Taught::from_json(&list_of("name, pilot"), html, &examples, None);
     assert_eq!(taught.rule("item/pilot"), r#"after("Ship's pilot") annotation "Ship's pilot""#);
 }
+
+#[test]
+fn the_value_of_another_field_is_no_label() {
+    let rows = [["Sofa", "1.299 €[1]"], ["Desk", "849 €"], ["Bed", "sold out"]];
+    let all = records(["name", "price"], &rows);
+    let row = |[name, price]: &[&str; 2]| format!("<tr><th>{name}<td>{price}");
+    let html = format!("<table>{}</table>", rows.iter().map(row).collect::<String>());
+    Taught::from_json(&list_of("name, price?"), &html, &json!([all[0]]), None).gives(&html, &all);
+}
