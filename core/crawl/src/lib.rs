@@ -1,0 +1,1 @@
+//! Finds the pages of sites, weighs them and keeps them fresh.

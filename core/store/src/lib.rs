@@ -1,0 +1,1 @@
+//! One database, in SQLite or PostgreSQL, for history, crawls and the queue.
