@@ -47,7 +47,7 @@ bench: $(VENV)/installed
 	$(VENV)/bin/python tests/bench/scaling.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/commands.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/auto.py target/release/wrapsmith
-	$(VENV)/bin/python tests/bench/crawl.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/follow.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/outputs.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/serve.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/watch.py target/release/wrapsmith

@@ -10,7 +10,6 @@ mod batch;
 mod calls;
 mod colours;
 mod contents;
-mod crawl;
 mod debugging;
 mod diff;
 mod draft;
@@ -21,6 +20,7 @@ mod profile;
 mod project;
 mod symptoms;
 mod text;
+mod tour;
 mod trial;
 mod wrapper;
 
@@ -28,7 +28,6 @@ pub use alternatives::Alternative;
 pub use approval::Approval;
 pub use batch::{Batch, PageReport, Pages, Summary};
 pub use colours::field_colour;
-pub use crawl::{Journal, LinkLimits};
 pub use diff::{Diff, Records, Version};
 pub use draft::Draft;
 pub use error::Error;
@@ -40,6 +39,7 @@ pub use project::{
     Sample, Sight, SitePreview, Way, Wish,
 };
 pub use text::{read_schema, read_text_file};
+pub use tour::{Journal, LinkLimits};
 pub use trial::{Trial, TrialResult};
 pub use wrapper::Wrapper;
 pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, SNAPSHOT_SCRIPT, Secret, Source};

@@ -15,8 +15,8 @@ use wrapsmith_script::Params;
 
 use crate::{
     Error, Extraction, Finding, Journal, Wrapper,
-    crawl::{Crawl, Delivery, Gathered},
     extraction::Checker,
+    tour::{Delivery, Gathered, Tour},
 };
 
 pub struct Batch<'a> {
@@ -119,7 +119,7 @@ impl Batch<'_> {
             listed: Some(0),
         };
         let joins_lists = self.joins_lists();
-        let crawl = Crawl {
+        let tour = Tour {
             wrapper,
             fetcher,
             params,
@@ -131,7 +131,7 @@ impl Batch<'_> {
             journal,
             joins_lists,
         };
-        let findings = crawl.run(&self.pages.sources, prepare, |delivery| match delivery {
+        let findings = tour.run(&self.pages.sources, prepare, |delivery| match delivery {
             Delivery::Page(source, done) => sink.take(&source, done),
             Delivery::EndOfList(start) => {
                 let records = sink.listed.replace(0).filter(|_| max_pages.is_none());

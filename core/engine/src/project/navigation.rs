@@ -11,8 +11,8 @@ use wrapsmith_script::{FollowId, Params, RuleBody};
 use super::{Project, Sample};
 use crate::{
     Error, Extraction, Wrapper,
-    crawl::{Crawl, Delivery, LinkLimits},
     extraction::Checker,
+    tour::{Delivery, LinkLimits, Tour},
     wrapper::SCRIPT_FILE,
 };
 
@@ -119,7 +119,7 @@ impl Project {
         let first = self.samples.iter().position(|sample| sample.followed.is_none());
         let start = first.map_or_else(|| wrapper.start(params), |first| self.source_of(first))?;
         let max_pages = Some(max_pages);
-        let crawl = Crawl {
+        let tour = Tour {
             wrapper,
             fetcher,
             params,
@@ -132,7 +132,7 @@ impl Project {
             joins_lists: true,
         };
         let mut list = None;
-        let findings = crawl.run(
+        let findings = tour.run(
             &[start],
             |_, list| list,
             |delivery| {

@@ -51,7 +51,7 @@ impl<'s> Scheduler<'s, '_, '_> {
             Ok(reading) => reading,
             Err(unread) => return std::future::ready(Gathered::unread(unread)).boxed_local(),
         };
-        let wrapper = self.crawl.wrapper.member(order.wrapper);
+        let wrapper = self.tour.wrapper.member(order.wrapper);
         if wrapper.calls.is_recursive {
             callers.called.get_or_insert_default().borrow_mut().insert(order.key());
         }
@@ -82,7 +82,7 @@ impl<'s> Scheduler<'s, '_, '_> {
 
     /// For each errand of a page, if there are limits.
     fn links_allowed(&self, wrapper: &Wrapper) -> Option<Vec<usize>> {
-        let (limits, record) = (self.crawl.max_links?, wrapper.schema.record());
+        let (limits, record) = (self.tour.max_links?, wrapper.schema.record());
         let limit = |errand: &Errand| match errand.block.starts_with(&record) {
             true => limits.others,
             false => limits.lists,
@@ -92,7 +92,7 @@ impl<'s> Scheduler<'s, '_, '_> {
 
     /// All the pages of a list as one.
     pub(super) async fn gather_list(&'s self, first: Pending<'s>, callers: Callers) -> Gathered {
-        let wrapper = self.crawl.wrapper.member(first.order.wrapper);
+        let wrapper = self.tour.wrapper.member(first.order.wrapper);
         let (errand, is_own) = (first.order.visit.errand, callers.depth == 0);
         let is_in_order = callers.called.is_some() || wrapper.calls.is_recursive;
         let record = wrapper.schema.record();
@@ -130,7 +130,7 @@ impl<'s> Scheduler<'s, '_, '_> {
         request: &Request,
         callers: &Callers,
     ) -> Begun<'s> {
-        let callee = self.crawl.wrapper.member(from.wrapper).calls.callee(request.errand);
+        let callee = self.tour.wrapper.member(from.wrapper).calls.callee(request.errand);
         let target = match (&request.link, callee) {
             (Some(link), _) => from.target.follow(landing, link).map_err(Unread::of_link(link)),
             (None, callee) => self.start_of(callee.unwrap_or(from.wrapper), request),
@@ -148,12 +148,12 @@ impl<'s> Scheduler<'s, '_, '_> {
             let order = Order { target, visit, wrapper: from.wrapper, params: from.params.clone() };
             return Begun::Asked(self.ask_once(order));
         };
-        let params = Arc::new(self.crawl.wrapper.member(wrapper).with_defaults(&request.values));
+        let params = Arc::new(self.tour.wrapper.member(wrapper).with_defaults(&request.values));
         let order = Order { target, wrapper, params, visit: Visit::default() };
         let called = callers
             .called
             .as_ref()
-            .filter(|_| self.crawl.wrapper.member(wrapper).calls.is_recursive);
+            .filter(|_| self.tour.wrapper.member(wrapper).calls.is_recursive);
         if called.is_some_and(|called| !called.borrow_mut().insert(order.key())) {
             Begun::Cycle
         } else if callers.depth == MAX_DEPTH {
@@ -164,7 +164,7 @@ impl<'s> Scheduler<'s, '_, '_> {
     }
 
     fn start_of(&self, wrapper: usize, request: &Request) -> Result<Target, Unread> {
-        match self.crawl.wrapper.member(wrapper).start(&request.values) {
+        match self.tour.wrapper.member(wrapper).start(&request.values) {
             Ok(source) => Ok(Target::named(source, None)),
             Err(Error::Param(cause)) => Err(Unread::Start(cause)),
             Err(_) => unreachable!("a wrapper that is called without a link has a start"),
@@ -178,7 +178,7 @@ impl<'s> Scheduler<'s, '_, '_> {
         begun: Begun<'s>,
         callers: Callers,
     ) -> Gathered {
-        let errand = &self.crawl.wrapper.member(caller).program.errands()[request.errand];
+        let errand = &self.tour.wrapper.member(caller).program.errands()[request.errand];
         let at_call = |message| {
             let field = errand.fields.first().unwrap_or(&errand.block).clone();
             Problem { field, record: request.record, span: errand.span.clone(), message }
@@ -203,7 +203,7 @@ impl<'s> Scheduler<'s, '_, '_> {
             }
             return reply;
         }
-        let callee = self.crawl.wrapper.member(first.order.wrapper);
+        let callee = self.tour.wrapper.member(first.order.wrapper);
         let mut reply =
             self.gather_list(first, Callers { depth: callers.depth + 1, ..callers }).await;
         if let Some(outcome) = &mut reply.outcome {

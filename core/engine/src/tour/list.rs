@@ -49,7 +49,7 @@ impl<'s> Scheduler<'s, '_, '_> {
         let Next::Page { link, is_guess } = &reading.outcome.next else { return None };
         let pages_before = order.visit.pages_before + 1;
         let has_run_dry = reading.outcome.listed.is_none() && (*is_guess || pages_before > 1);
-        if has_run_dry || self.crawl.max_pages.is_some_and(|most| pages_before >= most.get()) {
+        if has_run_dry || self.tour.max_pages.is_some_and(|most| pages_before >= most.get()) {
             return None;
         }
         let mut next =

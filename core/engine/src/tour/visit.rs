@@ -10,7 +10,7 @@ use wrapsmith_page::{Page, PageError};
 use wrapsmith_schema::{Content, Element};
 use wrapsmith_script::{ErrandKind, Next, Outcome, Params, Problem, Visit};
 
-use super::{Crawl, trends::Trends};
+use super::{Tour, trends::Trends};
 use crate::{Error, Wrapper, access::Access, symptoms::lost_next};
 
 /// A page to read, and with which part of which wrapper.
@@ -136,7 +136,7 @@ impl From<Unread> for Error {
     }
 }
 
-impl Crawl<'_> {
+impl Tour<'_> {
     pub(super) fn visit(&self, order: Order, trends: &Trends) -> Visited {
         let kind = (order.wrapper, order.visit.errand);
         let mut reading = self.recall_or_read(order)?;

@@ -1,4 +1,4 @@
-"""Times a crawl of a site on loopback beside Scrapy, with the same concurrency."""
+"""Times a run that follows links on loopback beside Scrapy, with the same concurrency."""
 
 import argparse
 import json

@@ -49,7 +49,8 @@ const LISTS_AHEAD: usize = 16;
 /// How many linked pages are remembered, for the records that link to the same one.
 const REMEMBERED: usize = 512;
 
-pub(crate) struct Crawl<'a> {
+/// One run's way through a site: from its starts, along each `next`, `follow` and `call`.
+pub(crate) struct Tour<'a> {
     pub wrapper: &'a Wrapper,
     pub fetcher: &'a Fetcher,
     pub params: &'a Params,
@@ -93,7 +94,7 @@ pub(crate) enum Delivery<T> {
 }
 
 struct Scheduler<'s, 'scope, 'env> {
-    crawl: &'env Crawl<'env>,
+    tour: &'env Tour<'env>,
     pool: &'s Pool<'scope, 'env>,
     /// The identity of each page that the run was given, if `next` could lead there.
     starts: HashSet<String>,
@@ -106,7 +107,7 @@ struct Scheduler<'s, 'scope, 'env> {
     doubts: RefCell<BTreeMap<(usize, Option<usize>), Doubts>>,
 }
 
-impl Crawl<'_> {
+impl Tour<'_> {
     /// Hands each page to `prepare` with the index of its start, on any thread, and the results to `take` in order,
     /// on this one.
     /// Returns what is wrong with the run as a whole.
@@ -142,7 +143,7 @@ impl Crawl<'_> {
         thread::scope(|scope| {
             let (pool, recent) = (Pool::new(scope, per_host), RefCell::default());
             let scheduler = Scheduler {
-                crawl: self,
+                tour: self,
                 pool: &pool,
                 starts: starts
                     .iter()
@@ -213,10 +214,10 @@ impl<'s, 'env> Scheduler<'s, '_, 'env> {
         order: Order,
         prepare: impl Fn(Gathered) -> T + Copy + Send + 'env,
     ) -> LocalBoxStream<'s, Delivery<T>> {
-        let (crawl, trends, start) = (self.crawl, self.trends, order.target.source().clone());
-        if !crawl.wrapper.navigates() {
+        let (tour, trends, start) = (self.tour, self.trends, order.target.source().clone());
+        if !tour.wrapper.navigates() {
             let prepared =
-                self.pool.spawn(&start, move || prepare(crawl.visit(order, trends).into()));
+                self.pool.spawn(&start, move || prepare(tour.visit(order, trends).into()));
             return prepared.map(|page| Delivery::Page(start, page)).into_stream().boxed_local();
         }
         let deliver = move |source, page: Gathered| {
@@ -224,7 +225,7 @@ impl<'s, 'env> Scheduler<'s, '_, 'env> {
             Delivery::Page(source, prepare(page))
         };
         let first = self.ask(order);
-        if crawl.joins_lists {
+        if tour.joins_lists {
             let list = self.gather_list(first, Callers::default());
             return list.map(move |list| deliver(start, list)).into_stream().boxed_local();
         }
@@ -239,15 +240,15 @@ impl<'s, 'env> Scheduler<'s, '_, 'env> {
         self.all_read.update(|all_read| all_read && page.unread.is_empty());
         let Some(outcome) = &page.outcome else { return };
         for (tally, errand) in
-            self.tally.borrow_mut().iter_mut().zip(self.crawl.wrapper.program.errands())
+            self.tally.borrow_mut().iter_mut().zip(self.tour.wrapper.program.errands())
         {
             tally.holders += outcome.root.count(&errand.block);
         }
     }
 
     fn start_reading(&self, order: &Order) -> LocalBoxFuture<'env, Visited> {
-        let (crawl, trends, own) = (self.crawl, self.trends, order.clone());
-        self.pool.spawn(order.target.source(), move || crawl.visit(own, trends)).boxed_local()
+        let (tour, trends, own) = (self.tour, self.trends, order.clone());
+        self.pool.spawn(order.target.source(), move || tour.visit(own, trends)).boxed_local()
     }
 
     fn ask(&self, order: Order) -> Pending<'s> {
