@@ -1,8 +1,14 @@
 //! The flags that say how to treat the web.
 
-use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+    time::Duration,
+};
 
 use wrapsmith_engine::{FetchOptions, Fetcher};
+use wrapsmith_fetch::Recorder;
 use wrapsmith_page::MAX_BYTES;
 
 use crate::{Failure, terminal::tell, values};
@@ -43,6 +49,16 @@ pub struct Fetching {
     /// Take a cached page up to this old, as in 2h, without asking whether it has changed
     #[arg(long, value_name = "TIME", requires = "cache", value_parser = values::duration)]
     max_age: Option<Duration>,
+    /// Keep the fetched pages here as a web archive (WARC)
+    #[arg(long, value_name = "DIR")]
+    warc: Option<PathBuf>,
+    /// Begin another file of the archive after this many MiB
+    #[arg(long, value_name = "MIB", requires = "warc", default_value_t = Recorder::DEFAULT_FILE_BYTES >> 20)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1 << 20))]
+    warc_size: u64,
+    /// All the fetchers of a command write to one file.
+    #[arg(skip)]
+    recorder: OnceLock<Recorder>,
 }
 
 fn mebibytes() -> clap::builder::RangedU64ValueParser<usize> {
@@ -53,6 +69,13 @@ impl Fetching {
     /// What can make a site answer otherwise.
     pub fn circumstances(&self) -> String {
         format!("{:?}", (&self.headers, &self.user_agent, &self.proxy))
+    }
+
+    fn recorder(&self, folder: &Path) -> Recorder {
+        let mut recorder = self.recorder.get_or_init(|| Recorder::new(folder)).clone();
+        recorder.max_file_bytes = self.warc_size << 20;
+        recorder.on_withheld = Some(|| tell("note: pages behind a login are not archived"));
+        recorder
     }
 
     /// Headers and the proxy are read here, since clap would quote a faulty one with its secret.
@@ -84,6 +107,7 @@ impl Fetching {
                 .map_err(|cause| usage("--proxy", &cause))?,
             cache: self.cache.clone(),
             max_age: self.max_age,
+            warc: self.warc.as_ref().map(|folder| self.recorder(folder)),
             on_pause: Some(|host, pause| {
                 tell(format_args!("note: {host} asks for a pause of {} seconds", pause.as_secs()));
             }),

@@ -61,6 +61,8 @@ pub enum FetchError {
     BadProxy,
     #[error("cannot keep the cache in {0}: {1}")]
     Cache(PathBuf, Arc<io::Error>),
+    #[error("cannot keep the archive in {0}: {1}")]
+    Warc(PathBuf, Arc<io::Error>),
     #[error(transparent)]
     Page(#[from] PageError),
     /// A step of the script cannot be taken on the page.
@@ -110,6 +112,7 @@ impl FetchError {
             Self::NoSecret { .. }
             | Self::SecretsFile(..)
             | Self::LoginRefused(_)
+            | Self::Warc(..)
             | Self::NoBrowser
             | Self::BrowserStart(_) => true,
             Self::Login(_, cause) => matches!(**cause, Self::Leak { .. }),

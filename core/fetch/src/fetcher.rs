@@ -37,6 +37,17 @@ impl Document {
     pub fn new(bytes: Vec<u8>, origin: Origin) -> Self {
         Self { bytes, origin, landing: Landing::SAVED, archive: None }
     }
+
+    pub(crate) fn arrived(Arrival { address, reach, reply }: Arrival, target: &Target) -> Self {
+        let charset =
+            reply.media_type().and_then(|media| Some(media.get_param(mime::CHARSET)?.to_string()));
+        Self {
+            bytes: reply.body,
+            landing: Landing::on_the_web(&address, reach, target.ticket.clone()),
+            origin: Origin { address: Some(address), charset },
+            archive: None,
+        }
+    }
 }
 
 /// Cheap to make, and shared by the threads of one job, which wait their turn at each host. It remembers what each
@@ -165,17 +176,8 @@ impl Fetcher {
         outgoing: Outgoing,
         purpose: Purpose,
     ) -> Result<Document, FetchError> {
-        let (home, session) = (target.home.as_deref(), target.ticket.session.as_deref());
-        let errand = Errand { purpose, home, reach: target.reach, session };
-        let Arrival { address, reach, reply } = self.web.ask(address, outgoing, errand)?;
-        let charset =
-            reply.media_type().and_then(|media| Some(media.get_param(mime::CHARSET)?.to_string()));
-        Ok(Document {
-            bytes: reply.body,
-            landing: Landing::on_the_web(&address, reach, target.ticket.clone()),
-            origin: Origin { address: Some(address), charset },
-            archive: None,
-        })
+        let arrival = self.web.ask(address, outgoing, Errand::to(target, purpose))?;
+        Ok(Document::arrived(arrival, target))
     }
 
     fn get_anew(&self, target: &Target) -> Result<Document, FetchError> {

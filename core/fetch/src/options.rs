@@ -3,7 +3,7 @@ use std::{num::NonZeroUsize, path::PathBuf, str::FromStr, time::Duration};
 use http::{HeaderName, HeaderValue};
 use url::Url;
 
-use crate::FetchError;
+use crate::{FetchError, Recorder};
 
 /// How a job treats the web. The default suits a crawl.
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub struct FetchOptions {
     pub cache: Option<PathBuf>,
     /// A copy in the cache that is no older than this is taken without asking the server.
     pub max_age: Option<Duration>,
+    /// Keeps what is fetched as a web archive.
+    pub warc: Option<Recorder>,
     /// Told the host and the time whenever a site asks for a pause that a person would notice.
     pub on_pause: Option<fn(&str, Duration)>,
 }
@@ -51,6 +53,7 @@ impl Default for FetchOptions {
             proxy: None,
             cache: None,
             max_age: None,
+            warc: None,
             on_pause: None,
         }
     }

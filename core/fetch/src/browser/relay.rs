@@ -189,7 +189,7 @@ fn outgoing(request: &Value) -> Outgoing {
     let pieces = request["postDataEntries"].as_array().into_iter().flatten();
     let body = pieces.filter_map(|it| BASE64_STANDARD.decode(text(&it["bytes"])).ok()).flatten();
     let method = text(&request["method"]).parse().unwrap_or(Method::GET);
-    Outgoing { method, headers, body: body.collect() }
+    Outgoing { method, headers, body: body.collect(), ..Outgoing::default() }
 }
 
 fn described(reply: &Reply) -> Value {

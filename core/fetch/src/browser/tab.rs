@@ -207,6 +207,10 @@ impl Tab {
         }
         self.relay.context.take_cookies(&self.relay.session.jar)?;
         let address = origin.address.as_ref().unwrap_or(&self.relay.page);
+        let Relay { web, home, session, page, .. } = &*self.relay;
+        if let Some((recorder, screen)) = web.recorder(home.as_deref(), Some(session)) {
+            recorder.keep_drawn(&screen, [page, address], &html)?;
+        }
         let landing = Landing::on_the_web(address, self.relay.traffic().reach, self.ticket.clone());
         Ok(Document { bytes: html.into_bytes(), origin, landing, archive: None })
     }

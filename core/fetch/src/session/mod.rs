@@ -76,7 +76,7 @@ impl Session {
         Ok(secret)
     }
 
-    fn has_secrets(&self) -> bool {
+    pub(crate) fn has_secrets(&self) -> bool {
         !lock(&self.secrets).is_empty()
     }
 

@@ -3,11 +3,13 @@
 
 mod cache;
 mod gate;
+mod recording;
 mod retry;
 mod robots;
 pub(crate) mod transport;
 
 use std::{
+    cell::Cell,
     collections::HashMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
@@ -17,7 +19,7 @@ use http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use url::{Origin, Position, Url};
 
 use crate::{
-    Bounds, FetchError, FetchOptions, Header, Session,
+    Bounds, FetchError, FetchOptions, Header, Recorder, Session, Target,
     hosts::{Hosts, Reach},
     session::cookies::Jar,
     source::{check_scheme, copy_credentials},
@@ -61,13 +63,15 @@ pub(crate) struct Outgoing {
     pub method: Method,
     pub headers: HeaderMap,
     pub body: Vec<u8>,
+    /// The caller knows the earlier copy: it takes status 304, and has the page recorded itself.
+    pub is_refresh: bool,
 }
 
 impl Outgoing {
     fn into_get(mut self) -> Self {
         self.headers.remove(header::CONTENT_TYPE);
         self.headers.remove(header::ORIGIN);
-        Self { headers: self.headers, ..Self::default() }
+        Self { method: Method::GET, body: Vec::new(), ..self }
     }
 }
 
@@ -78,6 +82,13 @@ pub(crate) struct Errand<'a> {
     pub home: Option<&'a Url>,
     pub reach: Reach,
     pub session: Option<&'a Session>,
+}
+
+impl<'a> Errand<'a> {
+    pub fn to(target: &'a Target, purpose: Purpose) -> Self {
+        let (home, session) = (target.home.as_deref(), target.ticket.session.as_deref());
+        Self { purpose, home, reach: target.reach, session }
+    }
 }
 
 pub(crate) struct Arrival {
@@ -121,6 +132,7 @@ impl Web {
     pub fn prepare(&self) -> Result<(), FetchError> {
         self.options.proxy.as_ref().map(transport::proxy).transpose()?;
         HeaderValue::from_str(&self.options.user_agent).map_err(|_| FetchError::BadHeader)?;
+        self.options.warc.iter().try_for_each(Recorder::prepare)?;
         self.cache().map_or(Ok(()), |cache| cache.create())
     }
 
@@ -147,9 +159,7 @@ impl Web {
             (reply, errand.reach) = self.exchange(address.clone(), step, errand)?;
             jar.take_from(&reply.headers, &address);
             let Some(location) = reply.redirect() else {
-                let is_whole =
-                    reply.status.is_success() && reply.status != StatusCode::PARTIAL_CONTENT;
-                if !is_whole {
+                if !reply.is_answer(outgoing.is_refresh) {
                     return Err(FetchError::Status(reply.status));
                 }
                 return Ok(Arrival { address, reach: errand.reach, reply });
@@ -189,19 +199,24 @@ impl Web {
         }
         let is_anonymous =
             errand.session.is_none() && !outgoing.headers.contains_key(header::COOKIE);
+        let (is_refresh, is_confirmed) = (outgoing.is_refresh, Cell::new(false));
         let request = self.request(address, outgoing, errand);
-        let reply = match (errand.purpose, self.cache().filter(|_| is_anonymous)) {
+        let reply = match (errand.purpose, self.cache().filter(|_| is_anonymous && !is_refresh)) {
             (Purpose::Asset { .. }, _) => self.send(&request),
             (Purpose::Page, Some(cache)) if request.method == Method::GET => {
-                cache.answer(&request, |request| self.persist(request))
+                let note = |it: &Reply| is_confirmed.set(it.status == StatusCode::NOT_MODIFIED);
+                cache.answer(&request, |request| self.persist(request).inspect(note))
             }
             _ => self.persist(&request),
-        }?;
-        Ok((reply, errand.reach))
+        };
+        if !(is_refresh && reply.as_ref().is_ok_and(|it| it.is_answer(true))) {
+            self.record(&request, errand, &reply, is_confirmed.get())?;
+        }
+        Ok((reply?, errand.reach))
     }
 
     fn request(&self, mut address: Url, outgoing: Outgoing, errand: Errand) -> Request {
-        let (Outgoing { method, mut headers, body }, purpose) = (outgoing, errand.purpose);
+        let (Outgoing { method, mut headers, body, .. }, purpose) = (outgoing, errand.purpose);
         if let Some(home) = errand.home.filter(|home| is_same_site(home, &address)) {
             if !home.username().is_empty() || home.password().is_some() {
                 copy_credentials(Some(home), &mut address);
@@ -265,7 +280,7 @@ mod tests {
     use std::{net::TcpListener, thread};
 
     use super::*;
-    use crate::{Fetcher, Source, Target};
+    use crate::{Fetcher, Source};
 
     #[test]
     fn a_public_page_cannot_lead_to_a_private_address() {

@@ -47,6 +47,12 @@ impl Reply {
         self.text(header::CONTENT_TYPE)?.parse().ok()
     }
 
+    /// Whether it is all that was asked for.
+    pub(super) fn is_answer(&self, is_conditional: bool) -> bool {
+        self.status.is_success() && self.status != StatusCode::PARTIAL_CONTENT
+            || is_conditional && self.status == StatusCode::NOT_MODIFIED
+    }
+
     pub(super) fn redirect(&self) -> Option<String> {
         let location =
             self.headers.get(header::LOCATION).filter(|_| self.status.is_redirection())?;
@@ -57,7 +63,7 @@ impl Reply {
         self.headers.get(name)?.to_str().ok()
     }
 
-    pub(super) fn date(&self, name: HeaderName) -> Option<SystemTime> {
+    pub fn date(&self, name: HeaderName) -> Option<SystemTime> {
         httpdate::parse_http_date(self.text(name)?).ok()
     }
 }

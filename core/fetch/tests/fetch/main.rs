@@ -3,6 +3,7 @@ mod cache;
 mod links;
 mod pages;
 mod politeness;
+mod recording;
 mod retries;
 mod saved;
 mod server;

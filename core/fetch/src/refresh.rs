@@ -1,0 +1,113 @@
+//! Visiting a page again, for a caller that keeps what it knows of each page.
+
+use http::{HeaderMap, StatusCode, header};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::{
+    Document, FetchError, Fetcher, Source, Target,
+    warc::{Exchange, Original},
+    web::{Arrival, Errand, Outgoing, Purpose},
+};
+
+/// What it takes to tell that a page has not changed. It holds no secret.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Seen {
+    /// A checksum of the address after redirects.
+    place: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tag: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    modified: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    original: Option<Original>,
+}
+
+#[derive(Debug)]
+pub struct Refreshed {
+    /// None if the server says that the page has not changed.
+    pub document: Option<Document>,
+    /// For the next visit.
+    pub seen: Seen,
+}
+
+impl Fetcher {
+    /// Gets a page unless it is as it was `earlier`. The archive then has a revisit, wherever its original was
+    /// written. The cache plays no part.
+    pub fn refresh(
+        &self,
+        target: &Target,
+        earlier: Option<&Seen>,
+    ) -> Result<Refreshed, FetchError> {
+        let Source::Address(address) = target.source() else {
+            return self
+                .get(target)
+                .map(|it| Refreshed { document: Some(it), seen: Seen::default() });
+        };
+        // An archive that lacks the page needs all of it.
+        let earlier = earlier.filter(|it| it.original.is_some() || self.options().warc.is_none());
+        let ask = |earlier: Option<&Seen>| {
+            let headers = earlier.map(Seen::conditions).unwrap_or_default();
+            let outgoing = Outgoing { headers, is_refresh: true, ..Outgoing::default() };
+            self.web.ask(address, outgoing, Errand::to(target, Purpose::Page))
+        };
+        let mut arrival = self.progress().count(|| ask(earlier))?;
+        let earlier = earlier.filter(|it| it.place == place(&arrival.address));
+        // A redirect now leads to another page, of which the old one's date says nothing.
+        if earlier.is_none() && arrival.reply.status == StatusCode::NOT_MODIFIED {
+            arrival = ask(None)?;
+        }
+        let confirmed = match arrival.reply.status {
+            status @ StatusCode::NOT_MODIFIED => Some(earlier.ok_or(FetchError::Status(status))?),
+            _ => None,
+        };
+        let original =
+            self.record(target, &arrival, earlier.and_then(|it| it.original.as_ref()))?;
+        Ok(match confirmed {
+            Some(seen) => Refreshed { document: None, seen: seen.clone() },
+            None => Refreshed {
+                seen: Seen::of(&arrival, original),
+                document: Some(Document::arrived(arrival, target)),
+            },
+        })
+    }
+
+    fn record(
+        &self,
+        target: &Target,
+        Arrival { address, reply, .. }: &Arrival,
+        earlier: Option<&Original>,
+    ) -> Result<Option<Original>, FetchError> {
+        let recorder = self.web.recorder(target.home.as_deref(), target.ticket.session.as_deref());
+        let Some((recorder, screen)) = &recorder else { return Ok(None) };
+        let (status, headers) = (reply.status, &reply.headers);
+        let body = status.is_success().then_some(&reply.body[..]);
+        recorder
+            .keep_after(&Exchange { screen, address, form: None, status, headers, body }, earlier)
+    }
+}
+
+impl Seen {
+    fn of(Arrival { address, reply, .. }: &Arrival, original: Option<Original>) -> Self {
+        const MAX_TAG_BYTES: usize = 256;
+        let tag = reply.text(header::ETAG).filter(|tag| tag.len() <= MAX_TAG_BYTES);
+        // A page can change again within the second that its date names.
+        let is_past = |changed: &_| reply.date(header::DATE).is_none_or(|sent| *changed < sent);
+        let modified =
+            reply.date(header::LAST_MODIFIED).filter(is_past).map(httpdate::fmt_http_date);
+        Self { place: place(address), tag: tag.map(Into::into), modified, original }
+    }
+
+    fn conditions(&self) -> HeaderMap {
+        let both =
+            [(header::IF_NONE_MATCH, &self.tag), (header::IF_MODIFIED_SINCE, &self.modified)];
+        both.into_iter()
+            .filter_map(|(name, value)| Some((name, value.as_ref()?.parse().ok()?)))
+            .collect()
+    }
+}
+
+fn place(address: &Url) -> u32 {
+    crc32fast::hash(crate::without_secrets(address).as_str().as_bytes())
+}
