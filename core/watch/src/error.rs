@@ -1,28 +1,15 @@
-use std::path::PathBuf;
-
 use wrapsmith_page::PageError;
+use wrapsmith_store::Location;
 
 /// Each message is complete in itself: it names the place and the cause.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
     Engine(#[from] wrapsmith_engine::Error),
-    #[error("cannot use the store {path}: {cause}")]
-    Store { path: PathBuf, cause: String },
-    #[error(
-        "the disk that holds {0} is full; what was stored before is safe, and the next round goes on from there"
-    )]
-    DiskFull(PathBuf),
-    #[error("{0} is not a store of Wrapsmith's; name another file with `store`")]
-    NotAStore(PathBuf),
+    #[error(transparent)]
+    Store(#[from] wrapsmith_store::Error),
     #[error("there is no history yet in {0}; `wrapsmith watch --once` starts it")]
-    NoStore(PathBuf),
-    #[error("the store has format {found}, and this Wrapsmith reads formats up to {known}")]
-    Format { found: u64, known: u64 },
-    #[error("the store is damaged: {0}")]
-    Damaged(String),
-    #[error("another `wrapsmith watch` is at work on {0}")]
-    Busy(PathBuf),
+    NoStore(Location),
     #[error("there is no {what} `{name}`; there are: {known}")]
     Unknown { what: &'static str, name: String, known: String },
     #[error("`{name}` has no version {moment}")]
@@ -36,8 +23,13 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether another round has the store.
+    pub fn is_busy(&self) -> bool {
+        matches!(self, Self::Store(wrapsmith_store::Error::Busy { .. }))
+    }
+
     pub(crate) fn damaged(cause: impl ToString) -> Self {
-        Self::Damaged(cause.to_string())
+        wrapsmith_store::Error::damaged(cause).into()
     }
 
     pub(crate) fn unknown<'a>(

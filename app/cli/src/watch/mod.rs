@@ -6,7 +6,7 @@ use std::{path::PathBuf, thread::sleep, time::Duration};
 
 pub use history::Asking;
 use jiff::Timestamp;
-use wrapsmith_watch::{Error, Pace, Report, Round, Watch};
+use wrapsmith_watch::{Pace, Report, Round, Watch};
 
 use crate::{
     Failure, Status,
@@ -52,7 +52,7 @@ impl Watching {
         let mut last_fault = String::new();
         loop {
             let next = match self.round(&watch, Timestamp::now(), Pace::Standing) {
-                Err(Failure::Watch(Error::Busy(_))) => Timestamp::MAX,
+                Err(Failure::Watch(error)) if error.is_busy() => Timestamp::MAX,
                 ending => ending?.1,
             };
             let wait = Duration::try_from(next.duration_since(Timestamp::now()));

@@ -25,7 +25,7 @@ impl Watch {
             }
             match word {
                 "format" => read_format(reader)?,
-                "store" => self.store = self.read_path(reader, "the store's file")?.0,
+                "store" => self.store = self.read_path(reader, "the store's file")?.0.into(),
                 "zone" => self.zone = parsed(reader, "a time zone", TimeZone::get)?,
                 "sender" => self.sender = Some(parsed(reader, "an e-mail address", str::parse)?),
                 "source" => self.read_source(reader)?,

@@ -18,6 +18,7 @@ pub use subscription::{Action, Errand, Subscription, Trigger};
 pub use wish::{Destination, Interest, Wish};
 use wrapsmith_engine::{Draft, Wrapper, read_text_file};
 use wrapsmith_script::Params;
+use wrapsmith_store::Location;
 
 use crate::{Error, Record, round::Index, schedule::Schedule, shape::Shape, versions::Identity};
 
@@ -28,7 +29,7 @@ const IN_PROJECT: &str = "wrapper.watch";
 pub struct Watch {
     pub(crate) file: PathBuf,
     text: String,
-    pub(crate) store: PathBuf,
+    pub(crate) store: Location,
     pub(crate) zone: TimeZone,
     pub(crate) sender: Option<Mailbox>,
     pub(crate) sources: Vec<Source>,
@@ -91,7 +92,7 @@ impl Watch {
 
     fn parse(file: PathBuf, text: String) -> Result<Self, Error> {
         let mut watch = Self {
-            store: file.with_extension("sqlite"),
+            store: file.with_extension("sqlite").into(),
             file,
             text: String::new(),
             zone: TimeZone::system(),
@@ -160,6 +161,14 @@ impl Watch {
     pub(crate) fn variables(&self, now: Timestamp) -> Params {
         let zone = self.zone.iana_name().unwrap_or_default();
         Params::from([("now".into(), now.to_string()), ("zone".into(), zone.into())])
+    }
+
+    /// A file with the store's name and another extension. It takes the watch file's if the store is on a server.
+    pub(crate) fn beside_store(&self, extension: &str) -> PathBuf {
+        match &self.store {
+            Location::File(store) => store.with_extension(extension),
+            Location::Postgres(_) => self.file.with_extension(extension),
+        }
     }
 
     /// Paths in the file are relative to it.

@@ -81,10 +81,7 @@ impl Moment {
 
 impl<'w> History<'w> {
     pub fn open(watch: &'w Watch) -> Result<Self, Error> {
-        if !watch.store.exists() {
-            return Err(Error::NoStore(watch.store.clone()));
-        }
-        Ok(Self { watch, store: Store::open(&watch.store)? })
+        Ok(Self { watch, store: Store::read(&watch.store)? })
     }
 
     pub fn status(&self, source: &str, now: Timestamp) -> Result<Status, Error> {

@@ -80,7 +80,7 @@ impl Round<'_> {
     pub fn run(&self, mut report: impl FnMut(Report<'_>)) -> Result<Timestamp, Error> {
         let Self { watch, fetcher, now, pace } = *self;
         let now = Timestamp::from_second(now.as_second()).unwrap_or(now);
-        let work = Work { watch, fetcher, now, pace, store: Store::open(&watch.store)?.claimed()? };
+        let work = Work { watch, fetcher, now, pace, store: Store::claim(&watch.store)? };
         let next_visit = work.visit_sources(&mut report)?;
         let next_turn = work.seal()?;
         let next_retry = work.deliver(&mut report)?;

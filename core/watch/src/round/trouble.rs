@@ -82,7 +82,7 @@ impl Work<'_> {
         let mut repair =
             Project::open(&source.file)?.repair(pages.collect::<Result<_, _>>()?, old_rules)?;
         repair.follow_links(self.fetcher)?;
-        let report = self.watch.store.with_extension(format!("{}.html", source.name));
+        let report = self.watch.beside_store(&format!("{}.html", source.name));
         repair.compare(0, None)?.write_html(&report)?;
         trouble.report = Some(report.canonicalize().unwrap_or(report));
         trouble.rules = Some(repair.diff()).filter(|diff| !diff.is_empty());

@@ -1,76 +1,86 @@
 //! What outlasts a round: each source's last version and its deltas, and whatever has yet to be told.
 
-mod database;
 mod migrations;
 mod outbox;
-mod sqlite;
 mod versions;
 
-use std::path::Path;
-
-use database::{Cell, Database, Row};
 pub use outbox::Letter;
 pub use versions::Version;
+use wrapsmith_store::{Cell, Location, Row};
 
 use crate::Error;
 
+/// The name of these tables among a store's parts.
+const PART: &str = "watch";
+
 pub struct Store {
-    database: Box<dyn Database>,
+    database: wrapsmith_store::Store,
 }
 
 impl Store {
-    /// Makes the store if there is none.
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        let store = Self { database: Box::new(sqlite::Sqlite::open(path)?) };
-        store.migrate(migrations::MIGRATIONS)?;
-        Ok(store)
+    /// Makes the store if there is none. Only one process writes at a time.
+    pub fn claim(location: &Location) -> Result<Self, Error> {
+        let database = wrapsmith_store::Store::open(location)?;
+        database.claim(PART)?;
+        Self::migrated(database)
     }
 
-    /// Only one process writes at a time, and any number read.
-    pub fn claimed(mut self) -> Result<Self, Error> {
-        self.database.claim().map(|()| self)
+    /// Any number of processes read.
+    pub fn read(location: &Location) -> Result<Self, Error> {
+        match wrapsmith_store::Store::existing(location) {
+            Ok(database) if database.has(PART)? => Self::migrated(database),
+            Ok(_) | Err(wrapsmith_store::Error::Missing(_)) => {
+                Err(Error::NoStore(location.clone()))
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn migrated(database: wrapsmith_store::Store) -> Result<Self, Error> {
+        database.migrate(PART, migrations::MIGRATIONS)?;
+        Ok(Self { database })
     }
 
     pub fn transaction<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        self.run("BEGIN", [])?;
-        let result = work().and_then(|value| self.run("COMMIT", []).map(|()| value));
-        if result.is_err() {
-            // This fails where the database has rolled back by itself, as on a full disk.
-            let _ = self.run("ROLLBACK", []);
-        }
-        result
+        self.database.transaction(work)
     }
 
     /// Random, and so unlike that of any other store.
     pub fn name(&self) -> Result<String, Error> {
-        self.first("SELECT name FROM wrapsmith", [], Row::text).map(Option::unwrap_or_default)
+        if let Some(name) = self.first("SELECT name FROM serials", [], Row::text)? {
+            return Ok(name);
+        }
+        let name = format!("{:016x}", fastrand::u64(..));
+        self.run("INSERT INTO serials VALUES ($1, 0)", [name.as_str().into()]).map(|()| name)
     }
 
     /// Higher each time.
     pub fn next_serial(&self) -> Result<u64, Error> {
-        let sql = "UPDATE wrapsmith SET serial = serial + 1 RETURNING serial";
-        self.first(sql, [], Row::count).map(Option::unwrap_or_default)
+        let sql = "UPDATE serials SET serial = serial + 1 WHERE name = $1 RETURNING serial";
+        self.first(sql, [self.name()?.into()], Row::count).map(Option::unwrap_or_default)
     }
 
-    fn run<const N: usize>(&self, sql: &str, arguments: [Cell; N]) -> Result<(), Error> {
-        self.database.query(sql, &arguments).map(drop)
+    fn run(&self, sql: &str, arguments: impl AsRef<[Cell]>) -> Result<(), Error> {
+        Ok(self.database.run(sql, arguments)?)
     }
 
-    fn all<T, const N: usize>(
+    fn all<T>(
         &self,
         sql: &str,
-        arguments: [Cell; N],
-        read: impl FnMut(&mut Row) -> Result<T, Error>,
+        arguments: impl AsRef<[Cell]>,
+        read: impl FnMut(&mut Row) -> Read<T>,
     ) -> Result<Vec<T>, Error> {
-        self.database.query(sql, &arguments)?.iter_mut().map(read).collect()
+        Ok(self.database.all(sql, arguments, read)?)
     }
 
-    fn first<T, const N: usize>(
+    fn first<T>(
         &self,
         sql: &str,
-        arguments: [Cell; N],
-        read: impl FnOnce(&mut Row) -> Result<T, Error>,
+        arguments: impl AsRef<[Cell]>,
+        read: impl FnOnce(&mut Row) -> Read<T>,
     ) -> Result<Option<T>, Error> {
-        self.database.query(sql, &arguments)?.first_mut().map(read).transpose()
+        Ok(self.database.first(sql, arguments, read)?)
     }
 }
+
+type Read<T> = Result<T, wrapsmith_store::Error>;

@@ -26,7 +26,7 @@ pub struct Version {
 const VERSIONS: &str = "SELECT number, time, records, inserted, deleted, updated, moved, last_id
     FROM versions WHERE source = $1";
 
-fn version(row: &mut Row) -> Result<Version, Error> {
+fn version(row: &mut Row) -> super::Read<Version> {
     Ok(Version {
         number: row.count()?,
         time: row.time()?,
@@ -63,9 +63,11 @@ impl Store {
     /// Undoes deltas from the last version down to `number`. Version 0 has no records.
     pub fn records(&self, source: &str, number: u64) -> Result<Vec<Record>, Error> {
         let sql = "SELECT number, records FROM heads WHERE source = $1 AND $2 > 0";
-        let read = |row: &mut Row| Ok((row.count()?, unpack(&row.bytes()?)?));
-        let (last, lines) =
-            self.first(sql, [source.into(), number.into()], read)?.unwrap_or_default();
+        let read = |row: &mut Row| Ok((row.count()?, row.bytes()?));
+        let Some((last, packed)) = self.first(sql, [source.into(), number.into()], read)? else {
+            return Ok(Vec::new());
+        };
+        let lines = unpack(&packed)?;
         let record = |line: &str| {
             let (id, xml) = line.split_once(' ')?;
             Some(Record { id: id.parse().ok()?, xml: xml.into() })

@@ -56,22 +56,10 @@ fn run(shop: &Shop, report: impl FnMut(wrapsmith_watch::Report)) -> Result<jiff:
 }
 
 #[test]
-fn a_file_that_is_no_store_is_left_alone() {
-    let shop = Shop::new("name", "");
-    let (path, notes) = (shop.scratch.path("shop.sqlite"), "My notes. ".repeat(100));
-    rusqlite::Connection::open(&path).unwrap().execute("CREATE TABLE mine (a)", []).unwrap();
-    for bytes in [std::fs::read(&path).unwrap(), notes.into()] {
-        shop.scratch.write("shop.sqlite", &bytes);
-        assert!(matches!(run(&shop, |_| {}), Err(Error::NotAStore(_))));
-        assert_eq!(std::fs::read(&path).unwrap(), bytes);
-    }
-}
-
-#[test]
 fn a_round_shuts_out_another_but_no_reader() {
     let (shop, mut seen) = (Shop::new("name", ""), Vec::new());
     let during = |_: wrapsmith_watch::Report| {
-        seen.push((matches!(run(&shop, |_| {}), Err(Error::Busy(_))), shop.ids()));
+        seen.push((run(&shop, |_| {}).is_err_and(|it| it.is_busy()), shop.ids()));
     };
     run(shop.show("Mug"), during).unwrap();
     assert_eq!(seen, [(true, vec![1])]);
