@@ -127,8 +127,13 @@ impl FetchError {
             || matches!(self, Self::Status(it) if statuses.contains(it))
     }
 
+    /// Whether there is said to be no such page.
+    pub fn is_absent(&self) -> bool {
+        matches!(self, Self::NoSuchFile | Self::Status(StatusCode::NOT_FOUND | StatusCode::GONE))
+    }
+
     /// Whether asking again may help.
-    pub(crate) fn may_pass(&self) -> bool {
+    pub fn may_pass(&self) -> bool {
         match self {
             Self::Connect(_) | Self::Timeout(_) | Self::Transfer(_) => true,
             // From 520 on they are a CDN's words for a server that it cannot reach.

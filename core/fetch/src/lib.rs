@@ -30,7 +30,7 @@ pub use fetcher::{Document, Fetcher, read_file};
 pub use form::{Form, FormError};
 pub use options::{FetchOptions, Header};
 pub use progress::Progress;
-pub use refresh::{Refreshed, Seen};
+pub use refresh::{Answer, Refreshed, Seen};
 pub use session::{Secret, Session, Standing, Ticket, Veil, cookies::are_kin};
 pub use source::{Source, without_secrets};
 pub use target::{Landing, Target};

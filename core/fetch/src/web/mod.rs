@@ -144,8 +144,19 @@ impl Web {
     pub fn ask(
         &self,
         address: &Url,
+        outgoing: Outgoing,
+        errand: Errand,
+    ) -> Result<Arrival, FetchError> {
+        self.ask_as_far_as(address, outgoing, errand, &|_| true)
+    }
+
+    /// A redirect that `follows` refuses is the reply, and its target the address.
+    pub fn ask_as_far_as(
+        &self,
+        address: &Url,
         mut outgoing: Outgoing,
         mut errand: Errand,
+        follows: &dyn Fn(&Url) -> bool,
     ) -> Result<Arrival, FetchError> {
         let (mut address, passing) = (address.clone(), Jar::default());
         let jar = errand.session.map_or(&passing, |session| &session.jar);
@@ -165,6 +176,9 @@ impl Web {
                 return Ok(Arrival { address, reach: errand.reach, reply });
             };
             let next = address.join(&location)?;
+            if !follows(&next) {
+                return Ok(Arrival { address: next, reach: errand.reach, reply });
+            }
             if next.origin() != address.origin() {
                 outgoing.headers.remove(header::REFERER);
             }

@@ -27,6 +27,30 @@ pub(super) struct Known {
 
 impl Web {
     pub(super) fn check_robots(&self, address: &Url, errand: Errand) -> Result<(), FetchError> {
+        match self
+            .ask_robots(address, errand, |rules| rules.allowed(&address[..Position::AfterQuery]))?
+        {
+            Some(false) => Err(FetchError::Forbidden),
+            _ => Ok(()),
+        }
+    }
+
+    /// A relative address is against the standard, but plain in its meaning.
+    pub fn sitemaps(&self, page: &Url, mut errand: Errand) -> Result<Vec<String>, FetchError> {
+        errand.reach = self.hosts.admit(page, errand.reach)?;
+        let absolute = |link: &String| Some(page.join("/").ok()?.join(link).ok()?.into());
+        let named = self
+            .ask_robots(page, errand, |rules| rules.sitemaps.iter().filter_map(absolute).collect());
+        Ok(named?.unwrap_or_default())
+    }
+
+    /// `None` if the site has no rules.
+    fn ask_robots<T>(
+        &self,
+        address: &Url,
+        errand: Errand,
+        ask: impl FnOnce(&Robot) -> T,
+    ) -> Result<Option<T>, FetchError> {
         let robots = lock(&self.robots).entry(address.origin()).or_default().clone();
         let mut known = lock(&robots);
         known.take_if(|known| known.until <= Instant::now());
@@ -37,12 +61,7 @@ impl Web {
                 rules,
             }
         });
-        match known.rules.as_ref().map_err(Clone::clone)? {
-            Some(rules) if !rules.allowed(&address[..Position::AfterQuery]) => {
-                Err(FetchError::Forbidden)
-            }
-            _ => Ok(()),
-        }
+        Ok(known.rules.as_ref().map_err(Clone::clone)?.as_ref().map(ask))
     }
 
     fn read_robots(&self, page: &Url, errand: Errand) -> Result<Option<Robot>, FetchError> {

@@ -53,7 +53,7 @@ impl Reply {
             || is_conditional && self.status == StatusCode::NOT_MODIFIED
     }
 
-    pub(super) fn redirect(&self) -> Option<String> {
+    pub fn redirect(&self) -> Option<String> {
         let location =
             self.headers.get(header::LOCATION).filter(|_| self.status.is_redirection())?;
         Some(String::from_utf8_lossy(location.as_bytes()).into())

@@ -8,7 +8,10 @@ use std::{
 
 use flate2::bufread::GzDecoder;
 use tempfile::tempdir;
-use wrapsmith_fetch::{Fetcher, Recorder, Seen, Source, Target};
+use wrapsmith_fetch::{
+    Answer::{Moved, Page, Unchanged},
+    Fetcher, Recorder, Seen, Source, Target,
+};
 
 use crate::server::{Server, answer, fetcher, gzip};
 
@@ -120,13 +123,13 @@ fn a_confirmed_copy_is_stored_once() {
 fn a_refresh_is_a_revisit_on_any_machine() {
     let (server, here, there) = (tagged_server(), tempdir().unwrap(), tempdir().unwrap());
     let target = Target::named(server.source("/"), None);
-    let unrecorded = fetcher(|_| {}).refresh(&target, None).unwrap();
-    let first = recording(here.path()).refresh(&target, Some(&unrecorded.seen)).unwrap();
-    assert_eq!(first.document.unwrap().bytes, b"<p>Teapot");
+    let unrecorded = fetcher(|_| {}).refresh(&target, None, &|_| true).unwrap();
+    let first = recording(here.path()).refresh(&target, Some(&unrecorded.seen), &|_| true).unwrap();
+    assert!(matches!(first.answer, Page(page, _) if page.bytes == b"<p>Teapot"));
 
     let stored: Seen = serde_json::from_value(serde_json::to_value(first.seen).unwrap()).unwrap();
-    let second = recording(there.path()).refresh(&target, Some(&stored)).unwrap();
-    assert!(second.document.is_none() && second.seen == stored);
+    let second = recording(there.path()).refresh(&target, Some(&stored), &|_| true).unwrap();
+    assert!(matches!(second.answer, Unchanged) && second.seen == stored);
     assert_eq!([kinds(here.path()), kinds(there.path())], ["response", "server-not-modified"]);
 }
 
@@ -138,8 +141,13 @@ fn a_refresh_that_is_led_elsewhere_takes_the_whole_page() {
         path => answer(200, &["Last-Modified: Mon, 01 Jan 2024 00:00:00 GMT"], path),
     });
     let (fetcher, target) = (fetcher(|_| {}), Target::named(server.source("/"), None));
-    let first = fetcher.refresh(&target, None).unwrap();
-    assert!(fetcher.refresh(&target, Some(&first.seen)).unwrap().document.is_some());
+    let first = fetcher.refresh(&target, None, &|_| true).unwrap();
+    assert!(matches!(
+        fetcher.refresh(&target, Some(&first.seen), &|_| true).unwrap().answer,
+        Page(..)
+    ));
+    let stopped = fetcher.refresh(&target, None, &|_| false).unwrap();
+    assert!(matches!(stopped.answer, Moved(to) if !server.paths().contains(&to.path().into())));
 }
 
 #[test]
