@@ -2,7 +2,7 @@
 WIZARD_PACKAGES = build-essential pkg-config libwebkit2gtk-4.1-dev libgtk-3-dev libgl1 \
 	libgl1-mesa-dri libxkbcommon-x11-0 fonts-dejavu-core
 TEST_PACKAGES = $(WIZARD_PACKAGES) chromium openssl xvfb xdotool wmctrl openbox libxml2-utils python3-lxml \
-	basex libsaxonhe-java default-jdk-headless python3-aiosmtpd python3-feedparser tzdata
+	basex libsaxonhe-java default-jdk-headless python3-aiosmtpd python3-feedparser tzdata postgresql
 LINT_PACKAGES = $(WIZARD_PACKAGES) $(if $(shell command -v npm),,npm)
 
 VENV = target/bench/venv

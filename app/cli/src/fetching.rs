@@ -111,6 +111,7 @@ impl Fetching {
             on_pause: Some(|host, pause| {
                 tell(format_args!("note: {host} asks for a pause of {} seconds", pause.as_secs()));
             }),
+            ..FetchOptions::default()
         };
         Fetcher::new(options).map_err(|cause| Failure::Usage(cause.to_string()))
     }

@@ -35,6 +35,10 @@ pub enum FetchError {
     UnnamedHost(String),
     #[error("a caller may not choose a file; the server's --allow-files would allow it")]
     UnnamedFile,
+    #[error("a worker reads no files of its machine")]
+    NoFiles,
+    #[error("{0}")]
+    Rota(String),
     #[error("a saved page may lead only to files in its own folder, and to no hidden one")]
     OutsideFolder,
     #[error("the page has no address for this link to be relative to; give one with --base")]
@@ -113,6 +117,7 @@ impl FetchError {
             | Self::SecretsFile(..)
             | Self::LoginRefused(_)
             | Self::Warc(..)
+            | Self::Rota(_)
             | Self::NoBrowser
             | Self::BrowserStart(_) => true,
             Self::Login(_, cause) => matches!(**cause, Self::Leak { .. }),

@@ -189,6 +189,9 @@ impl Fetcher {
         };
         self.web.bounds.iter().try_for_each(|bounds| bounds.admit(target.source()))?;
         match target.source() {
+            source if !self.options().reads_files && !matches!(source, Source::Address(_)) => {
+                Err(FetchError::NoFiles)
+            }
             Source::File(path) => read_file(path, limit).and_then(saved),
             Source::Stdin => read_up_to(io::stdin().lock(), 0, limit).and_then(saved),
             Source::Address(address) => {

@@ -35,4 +35,5 @@ pub use session::{Secret, Session, Standing, Ticket, Veil, cookies::are_kin};
 pub use source::{Source, without_secrets};
 pub use target::{Landing, Target};
 pub use warc::Recorder;
+pub use web::rota::{Rest, Rota};
 pub use web::transport::prepare_tls;

@@ -1,9 +1,9 @@
-use std::{num::NonZeroUsize, path::PathBuf, str::FromStr, time::Duration};
+use std::{num::NonZeroUsize, path::PathBuf, str::FromStr, sync::Arc, time::Duration};
 
 use http::{HeaderName, HeaderValue};
 use url::Url;
 
-use crate::{FetchError, Recorder};
+use crate::{FetchError, Recorder, Rota};
 
 /// How a job treats the web. The default suits a crawl.
 #[derive(Clone, Debug)]
@@ -32,6 +32,10 @@ pub struct FetchOptions {
     pub warc: Option<Recorder>,
     /// Told the host and the time whenever a site asks for a pause that a person would notice.
     pub on_pause: Option<fn(&str, Duration)>,
+    /// Makes the limits for a host those of all the fetchers that share it.
+    pub rota: Option<Arc<dyn Rota>>,
+    /// Off where the pages are named by another machine.
+    pub reads_files: bool,
 }
 
 impl Default for FetchOptions {
@@ -55,6 +59,8 @@ impl Default for FetchOptions {
             max_age: None,
             warc: None,
             on_pause: None,
+            rota: None,
+            reads_files: true,
         }
     }
 }

@@ -55,6 +55,7 @@ impl Error {
                 Self::failed(location, cause)
             }
             sqlx::Error::Io(cause) => Self::lost(location, cause),
+            sqlx::Error::PoolTimedOut => Self::lost(location, "it gives no connection"),
             sqlx::Error::Database(cause) => match (location, &*cause.code().unwrap_or_default()) {
                 (Location::File(_), SQLITE_FULL | SQLITE_NO_ROOM_FOR_INDEX)
                 | (Location::Postgres(_), "53100") => Self::DiskFull(location.clone()),

@@ -23,15 +23,13 @@ impl Location {
 
 impl Address {
     pub fn has_password(&self) -> bool {
-        self.0.contains(PASSWORD) || self.parts().1.is_some_and(|login| login.contains(':'))
+        let login = self.parts().1.rsplit_once('@').unwrap_or_default().0;
+        self.0.contains(PASSWORD) || login.contains(':')
     }
 
-    /// What stands before the login, the login, and what follows it up to the parameters.
-    fn parts(&self) -> (&str, Option<&str>, &str) {
-        let text = self.0.split(PASSWORD).next().unwrap_or_default();
-        let (scheme, rest) = text.split_at(text.find("://").map_or(0, |at| at + "://".len()));
-        let (login, place) = rest.rsplit_once('@').map_or((None, rest), |it| (Some(it.0), it.1));
-        (scheme, login, place.split('?').next().unwrap_or_default())
+    /// The scheme with its slashes, and the rest.
+    fn parts(&self) -> (&str, &str) {
+        self.0.split_at(self.0.find("://").map_or(0, |at| at + "://".len()))
     }
 }
 
@@ -63,10 +61,18 @@ impl fmt::Display for Location {
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (scheme, login, place) = self.parts();
-        match login.and_then(|login| login.split(':').next()) {
-            Some(user) => write!(f, "{scheme}{user}@{place}"),
-            None => write!(f, "{scheme}{place}"),
+        let (scheme, rest) = self.parts();
+        let (before, parameters) = rest.split_once('?').unwrap_or((rest, ""));
+        match before.rsplit_once('@') {
+            // Nothing tells where the password ends.
+            _ if scheme.is_empty() || parameters.contains('@') || before.contains(PASSWORD) => {
+                f.write_str("postgres://…")
+            }
+            Some((login, place)) => {
+                write!(f, "{scheme}{}@{place}", login.split(':').next().unwrap_or_default())
+            }
+            None if url::Url::parse(&self.0).is_err() => write!(f, "{scheme}…"),
+            None => write!(f, "{scheme}{before}"),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// So long a database may be away.
-pub const LONGEST_OUTAGE: Duration = Duration::from_secs(10 * 60);
+const LONGEST_OUTAGE: Duration = Duration::from_secs(10 * 60);
 pub const RETRY_PAUSE: Duration = Duration::from_millis(250);
 const MOST_ROWS: usize = 256;
 
@@ -43,7 +43,7 @@ impl Store {
         Err(Error::Missing(location.clone()))
     }
 
-    pub(crate) fn on(location: &Location, database: Box<dyn Database>) -> Self {
+    fn on(location: &Location, database: Box<dyn Database>) -> Self {
         let (claims, loss) = Default::default();
         Self { location: location.clone(), database: database.into(), claims, loss }
     }
@@ -189,6 +189,17 @@ impl Store {
             self.loss.replace(Some(loss.clone()));
         }
         result
+    }
+}
+
+/// Does work that makes its own connections until the database has answered.
+pub fn outlasting<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
+    let start = Instant::now();
+    loop {
+        match work() {
+            Err(Error::Lost { .. }) if start.elapsed() < LONGEST_OUTAGE => sleep(RETRY_PAUSE),
+            result => return result,
+        }
     }
 }
 

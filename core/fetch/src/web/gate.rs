@@ -1,12 +1,12 @@
 //! Whose turn it is at one host.
 
 use std::{
-    sync::{Condvar, Mutex, PoisonError},
+    sync::{Arc, Condvar, Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
 use super::lock;
-use crate::{FetchError, FetchOptions};
+use crate::{FetchError, FetchOptions, Rest, Rota};
 
 /// A site that asks for more is not waited for, and not asked again either.
 const MAX_PAUSE: Duration = Duration::from_secs(15 * 60);
@@ -17,6 +17,8 @@ const DEAD_PAGES: u32 = 12;
 pub(super) struct Gate {
     host: String,
     on_pause: Option<fn(&str, Duration)>,
+    /// With the number that tells this gate from others to the same host.
+    rota: Option<(Arc<dyn Rota>, u64)>,
     state: Mutex<State>,
     freed: Condvar,
 }
@@ -28,24 +30,31 @@ struct State {
     max_pause: Duration,
     last_start: Option<Instant>,
     paused_until: Instant,
+    /// As the rota has it.
+    ready: Instant,
     dead_pages: u32,
 }
 
 /// Leave for one request, given back when dropped.
-pub(super) struct Turn<'a>(&'a Gate);
+pub(super) struct Turn<'a> {
+    gate: &'a Gate,
+    entered: Option<&'a dyn Rota>,
+}
 
 impl Gate {
-    pub fn new(host: &str, options: &FetchOptions) -> Self {
+    pub fn new(host: &str, port: Option<u16>, options: &FetchOptions) -> Self {
         let state = State {
             free: options.per_host.get(),
             delay: options.delay,
             max_pause: MAX_PAUSE.max(options.delay),
             last_start: None,
             paused_until: Instant::now(),
+            ready: Instant::now(),
             dead_pages: 0,
         };
         Self {
-            host: host.into(),
+            host: port.map_or_else(|| host.into(), |port| format!("{host}:{port}")),
+            rota: options.rota.clone().map(|rota| (rota, fastrand::u64(..))),
             on_pause: options.on_pause,
             state: state.into(),
             freed: Condvar::new(),
@@ -59,7 +68,13 @@ impl Gate {
         }
         state.free -= 1;
         drop(state);
-        let turn = Turn(self);
+        let mut turn = Turn { gate: self, entered: None };
+        if let Some((rota, tenant)) = &self.rota {
+            let rest = rota.enter(&self.host, *tenant).map_err(FetchError::Rota)?;
+            turn.entered = Some(rota.as_ref());
+            let mut state = lock(&self.state);
+            (state.last_start, state.ready) = (state.last_start.max(rest.asked), rest.ready);
+        }
         // While this thread sleeps, another may start, or be asked for a pause.
         while let Some(wait) = self.start_or_wait()? {
             std::thread::sleep(wait);
@@ -70,8 +85,8 @@ impl Gate {
     fn start_or_wait(&self) -> Result<Option<Duration>, FetchError> {
         let (mut state, now) = (lock(&self.state), Instant::now());
         let spacing = state.last_start.map(|last| state.delay.saturating_sub(now - last));
-        let wait =
-            spacing.unwrap_or_default().max(state.paused_until.saturating_duration_since(now));
+        let pause = state.paused_until.max(state.ready).saturating_duration_since(now);
+        let wait = spacing.unwrap_or_default().max(pause);
         if wait > state.max_pause {
             Err(FetchError::LongPause(wait))
         } else if wait.is_zero() {
@@ -122,9 +137,22 @@ impl Gate {
     }
 }
 
+impl State {
+    /// A delay that is too long to wait for would shut out those who do not have to keep it.
+    fn rest(&self) -> Rest {
+        let spaced = self.last_start.filter(|_| self.delay <= MAX_PAUSE).map(|it| it + self.delay);
+        let ready = spaced.map_or(self.paused_until, |it| it.max(self.paused_until));
+        Rest { asked: self.last_start, ready }
+    }
+}
+
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        lock(&self.0.state).free += 1;
-        self.0.freed.notify_one();
+        let Gate { host, state, freed, .. } = self.gate;
+        let mut state = lock(state);
+        self.entered.iter().for_each(|rota| rota.leave(host, state.rest()));
+        state.free += 1;
+        drop(state);
+        freed.notify_one();
     }
 }

@@ -6,6 +6,7 @@ mod gate;
 mod recording;
 mod retry;
 mod robots;
+pub(crate) mod rota;
 pub(crate) mod transport;
 
 use std::{
@@ -258,7 +259,7 @@ impl Web {
         let mut gates = lock(&self.gates);
         gates
             .entry((host.into(), address.port()))
-            .or_insert_with(|| Gate::new(host, &self.options).into())
+            .or_insert_with(|| Gate::new(host, address.port(), &self.options).into())
             .clone()
     }
 }

@@ -4,6 +4,8 @@ mod address;
 mod postgres;
 mod sqlite;
 
+pub use sqlite::PATIENCE;
+
 use crate::{Cell, Location, Result, Row};
 
 pub trait Database: Send {
@@ -21,6 +23,14 @@ pub struct Dialect {
     /// Gives a row if the table of formats is there.
     pub is_founded: &'static str,
     pub before_altering: &'static [&'static str],
+    /// Lets a power cut undo the last commits, which then cost no wait for the disk.
+    pub unhurried_commits: &'static str,
+    /// In milliseconds since 1970.
+    pub now: &'static str,
+    /// Likewise, of a row of apalis's `workers`.
+    pub last_heartbeat: &'static str,
+    /// A value for that row's `last_seen`.
+    pub long_ago: &'static str,
 }
 
 pub fn connect(location: &Location) -> Result<Box<dyn Database>> {

@@ -17,7 +17,7 @@ const CONNECTING: Duration = Duration::from_secs(15);
 const ANSWERING: Duration = Duration::from_secs(5 * 60);
 
 /// With the keepalives, the server frees the claims of a vanished machine within a minute.
-const SESSION: &str = "SET search_path = wrapsmith, public;
+const SESSION: &str = "SET search_path = wrapsmith, apalis;
     SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3";
 
 const DIALECT: Dialect = Dialect {
@@ -27,6 +27,10 @@ const DIALECT: Dialect = Dialect {
         "SELECT 1 FROM pg_advisory_xact_lock(hashtextextended('wrapsmith', 0))",
         "CREATE SCHEMA IF NOT EXISTS wrapsmith",
     ],
+    unhurried_commits: "SET synchronous_commit = off",
+    now: "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)",
+    last_heartbeat: "extract(epoch FROM last_seen) * 1000",
+    long_ago: "to_timestamp(0)",
 };
 
 pub struct Postgres {

@@ -16,7 +16,7 @@ use super::{Database, Dialect};
 use crate::{Cell, Error, Location, Result, Row, Type};
 
 /// A writer waits this long for another.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_millis(1);
 
 /// The cache takes at most 16 MB, and the log shrinks to 32 MB after a large transaction.
@@ -28,6 +28,10 @@ const DIALECT: Dialect = Dialect {
     begin: "BEGIN IMMEDIATE",
     is_founded: "SELECT 1 FROM sqlite_master WHERE name = 'wrapsmith'",
     before_altering: &[],
+    unhurried_commits: "PRAGMA synchronous = NORMAL",
+    now: "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
+    last_heartbeat: "last_seen * 1000",
+    long_ago: "0",
 };
 
 pub struct Sqlite {
@@ -54,15 +58,14 @@ impl Sqlite {
 
     fn set_up(&self) -> rusqlite::Result<()> {
         // Of two connections that change the journal's mode at once, one fails without waiting.
-        for tries in 0.. {
-            match self.connection.execute_batch("PRAGMA journal_mode = WAL") {
-                Err(cause)
-                    if cause.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                        && keep_waiting(tries) => {}
-                result => return result.and_then(|()| self.connection.execute_batch(SETTINGS)),
+        let mut tries = 0;
+        while let Err(cause) = self.connection.execute_batch("PRAGMA journal_mode = WAL") {
+            if cause.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || !keep_waiting(tries) {
+                return Err(cause);
             }
+            tries += 1;
         }
-        Ok(())
+        self.connection.execute_batch(SETTINGS)
     }
 
     fn rows(&self, sql: &str, arguments: &[Cell]) -> rusqlite::Result<Vec<Row>> {
