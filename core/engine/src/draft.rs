@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::NamedTempFile;
 
 use crate::Error;
 
@@ -84,7 +84,10 @@ impl Draft {
 
     /// Puts the draft at `path`: its target, or another name in the same folder.
     pub fn commit(self, path: &Path) -> Result<(), Error> {
-        self.closed(path)?.commit(path)
+        let Self(file, _listing) = self;
+        file.as_file().sync_all().map_err(Error::writing(path))?;
+        let persisted = file.into_temp_path().persist(behind_links(path));
+        persisted.map_err(|failure| Error::writing(path)(failure.error))
     }
 
     /// Output that is not `sound` leaves NAME.EXT alone and becomes NAME.partial.EXT, which is returned.
@@ -97,27 +100,10 @@ impl Draft {
             .with_added_extension(path.extension().unwrap_or_default());
         self.commit(&partial).map(|()| Some(partial))
     }
-
-    pub(crate) fn closed(self, target: &Path) -> Result<ClosedDraft, Error> {
-        self.file().sync_all().map_err(Error::writing(target))?;
-        Ok(ClosedDraft { file: self.0.into_temp_path(), _listing: self.1 })
-    }
-}
-
-/// A draft that is safe on the disk and holds no file open, so that any number can wait for each other.
-pub(crate) struct ClosedDraft {
-    file: TempPath,
-    _listing: Listing,
-}
-
-impl ClosedDraft {
-    pub fn commit(self, path: &Path) -> Result<(), Error> {
-        self.file.persist(behind_links(path)).map_err(|failure| Error::writing(path)(failure.error))
-    }
 }
 
 /// Replacing a symbolic link would leave the file that it leads to out of date.
-fn behind_links(path: &Path) -> PathBuf {
+pub(crate) fn behind_links(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
 

@@ -40,15 +40,24 @@ pub(crate) fn with_profile(source: &str, profile: Option<&Profile>) -> String {
 
 /// Undoes [`with_profile`]. An error's line is that of the file.
 pub(crate) fn split_profile(text: String, path: &Path) -> Result<(String, Option<Profile>), Error> {
-    let Some((script, rest)) = text.rsplit_once(HEADING) else { return Ok((text, None)) };
-    let mut script = script.strip_suffix('\r').unwrap_or(script).to_owned();
-    let mut json = "\n".repeat(script.matches('\n').count() + 2);
-    for line in rest.split_inclusive('\n').skip(1) {
+    // The heading may have been reworded or deleted, and an editor may have put other blanks into the margin.
+    let opens = |&(at, _): &(usize, &str)| {
+        text[at + 1..].lines().next().is_some_and(|line| line.split_whitespace().eq([MARGIN, "{"]))
+    };
+    let Some((start, _)) = text.match_indices(&format!("\n{MARGIN}")).find(opens) else {
+        return Ok((text, None));
+    };
+    let (above, rest) = text.split_at(start + 1);
+    let mut json = "\n".repeat(above.matches('\n').count());
+    let script = above.trim_end().strip_suffix(HEADING);
+    let mut script = script.map_or(above, |it| it.strip_suffix('\r').unwrap_or(it)).to_owned();
+    for line in rest.split_inclusive('\n') {
         match line.strip_prefix(MARGIN) {
-            Some(part) => json += part,
+            Some(part) => {
+                json += part.trim_start_matches(|it: char| it.is_whitespace() && it != '\n')
+            }
             None => script += line,
         }
     }
-    let profile = (!json.trim().is_empty()).then(|| parse_profile(&json, path)).transpose()?;
-    Ok((script, profile))
+    Ok((script, Some(parse_profile(&json, path)?)))
 }

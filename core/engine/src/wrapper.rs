@@ -11,7 +11,9 @@ use wrapsmith_script::{Params, Program, SchemaSource, Script, Start, with_line_f
 use crate::{
     Draft, Error, Project,
     calls::Calls,
+    draft::folder_of,
     profile::{PROFILE_FILE, parse_profile, split_profile},
+    project::staging::settle,
     symptoms::Examiner,
     text::{Reader, parse_schema, read_bytes, read_text},
 };
@@ -123,8 +125,9 @@ pub(crate) fn beside(file: &Path, relative: impl AsRef<Path>) -> PathBuf {
     file.with_file_name("").join(relative)
 }
 
-/// The script of a project's folder, or else `path` itself.
+/// The script of a project's folder, or else `path` itself. A save that was cut short there is completed first.
 pub(crate) fn script_file(path: &Path) -> Result<PathBuf, Error> {
+    settle(if path.is_dir() { path } else { folder_of(path) })?;
     match path.join(SCRIPT_FILE) {
         _ if !path.is_dir() => Ok(path.into()),
         file if file.exists() => Ok(file),

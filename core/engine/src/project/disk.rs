@@ -4,13 +4,13 @@ use std::{
     borrow::Cow,
     collections::{BTreeMap, HashMap},
     fs,
-    hash::{DefaultHasher, Hasher},
     io::ErrorKind,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use crate::{Draft, Error, draft::folder_of, profile::PROFILE_FILE, text::read_bytes};
+use super::staging::Staging;
+use crate::{Error, profile::PROFILE_FILE, text::read_bytes};
 
 /// Contents by path, relative to the project's folder.
 pub(super) type Files<'a> = BTreeMap<PathBuf, Cow<'a, [u8]>>;
@@ -27,13 +27,12 @@ struct Seen {
     in_project: u64,
 }
 
+/// The same in every version, since the plan of a save holds it.
 fn digest(bytes: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
-    hasher.finish()
+    (bytes.len() as u64) << 32 | u64::from(crc32fast::hash(bytes))
 }
 
-fn digest_on_disk(path: &Path) -> Result<Option<u64>, Error> {
+pub(super) fn digest_on_disk(path: &Path) -> Result<Option<u64>, Error> {
     match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         read => read.map(|bytes| Some(digest(&bytes))).map_err(Error::writing(path)),
@@ -96,10 +95,11 @@ impl Disk {
         }
     }
 
-    /// Every file is checked, then every one is drafted, and only then does any take its place.
+    /// Every file is checked, and then all change as one.
     pub fn write(&self, folder: &Path, files: &Files) -> Result<(), Error> {
         fs::create_dir_all(folder).map_err(Error::writing(folder))?;
         let real = folder.canonicalize().map_err(Error::writing(folder))?;
+        let mut staging = Staging::begin(&real)?;
         let mut seen = self.seen();
         if !files.keys().any(|relative| seen.contains_key(&real.join(relative))) {
             check_vacant(folder, files)?;
@@ -116,31 +116,27 @@ impl Disk {
                 (Some(found), last) if last.is_none_or(|last| last.on_disk != found) => {
                     return Err(Error::Conflict(folder.join(relative)));
                 }
-                _ => changed.push((path, bytes, wanted)),
+                (old, _) => changed.push((relative, old, bytes)),
             }
         }
         // Samples go first, so that a file that names them never stands there without them.
         changed.sort_by_key(|(path, ..)| std::cmp::Reverse(path.components().count()));
-        let mut drafts = Vec::new();
-        for (path, bytes, _) in &changed {
-            fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
-            drafts.push(Draft::of(path, bytes)?.closed(path)?);
+        for &(relative, old, bytes) in &changed {
+            staging.write(relative, old, bytes)?;
         }
-        for (draft, (path, _, wanted)) in drafts.into_iter().zip(changed) {
-            draft.commit(&path)?;
-            seen.insert(path, Seen { on_disk: wanted, in_project: wanted });
-        }
-        let optional = [super::store::SAMPLES, PROFILE_FILE].map(|name| real.join(name));
-        let is_obsolete = |path: &Path| {
-            optional.iter().any(|optional| path.starts_with(optional))
-                && path.strip_prefix(&real).is_ok_and(|own| !files.contains_key(own))
+        let obsolete = |path: &Path| {
+            let own = path.strip_prefix(&real).ok()?;
+            let is_optional = own.starts_with(super::store::SAMPLES) || own == PROFILE_FILE;
+            (is_optional && !files.contains_key(own)).then(|| own.to_owned())
         };
-        for (path, last) in seen.extract_if(|path, _| is_obsolete(path)) {
-            if digest_on_disk(&path)? == Some(last.on_disk) {
-                fs::remove_file(&path).map_err(Error::writing(&path))?;
-                // This succeeds once the folder is empty.
-                let _ = fs::remove_dir(folder_of(&path));
-            }
+        for (path, last) in seen.iter() {
+            obsolete(path).inspect(|own| staging.remove(own, last.on_disk));
+        }
+        staging.commit()?;
+        seen.retain(|path, _| obsolete(path).is_none());
+        for (relative, _, bytes) in changed {
+            let on_disk = digest(bytes);
+            seen.insert(real.join(relative), Seen { on_disk, in_project: on_disk });
         }
         Ok(())
     }

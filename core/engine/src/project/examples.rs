@@ -29,22 +29,26 @@ impl Project {
         schema: Schema,
         examples: Vec<Examples>,
     ) -> Result<Self, Error> {
+        super::staging::settle(folder)?;
         let mut project = if folder.join(SCRIPT_FILE).exists() {
             Self::open(folder)?
         } else {
             Self::new(schema.clone())
         };
-        let checksum = |schema: &Schema| Some(crc32fast::hash(schema.source().as_bytes()));
-        if project.schema != schema && project.copied_schema != checksum(&project.schema) {
+        // Git may have changed the ends of its lines.
+        let checksum = |schema: &Schema| {
+            Some(crc32fast::hash(schema.source().replace("\r\n", "\n").as_bytes()))
+        };
+        if ![checksum(&schema), project.copied_schema].contains(&checksum(&project.schema)) {
             return Err(Error::SchemaEdited(
                 folder.join(schema_file(&project.script).unwrap_or(SCRIPT_FILE)),
             ));
         }
         // A DTD that is given from within the project is the author's only copy, and stays protected.
-        if project.schema != schema || !folder.join(SCRIPT_FILE).exists() {
+        if checksum(&project.schema) != checksum(&schema) || !folder.join(SCRIPT_FILE).exists() {
             project.copied_schema = checksum(&schema);
+            project.set_schema(schema);
         }
-        project.set_schema(schema);
         project.samples.retain(|sample| !is_from_examples(sample));
         project.remove_marks(|_, mark| !mark.example.is_empty());
         examples.into_iter().try_for_each(|examples| project.add_examples(examples))?;

@@ -19,6 +19,7 @@ mod repair;
 mod reshaping;
 mod running;
 mod sample;
+pub(crate) mod staging;
 mod store;
 mod stored;
 
@@ -131,8 +132,10 @@ impl Project {
     /// that has one becomes the script's `start`.
     pub fn add_sample(&mut self, sample: Sample) -> usize {
         let is_same = |other: &Sample| {
-            (&other.bytes, &other.origin, &other.followed)
-                == (&sample.bytes, &sample.origin, &sample.followed)
+            // Git may have changed the ends of a stored page's lines.
+            let [one, two] =
+                [other, &sample].map(|it| it.bytes.iter().filter(|byte| **byte != b'\r'));
+            (&other.origin, &other.followed) == (&sample.origin, &sample.followed) && one.eq(two)
         };
         if let Some(index) = self.samples.iter().position(is_same) {
             return index;
