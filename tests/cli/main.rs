@@ -1,12 +1,17 @@
 //! The `wrapsmith` program, run as users run it.
 
+mod as_saved;
 mod auto;
 mod bad_input;
 mod check;
 mod export;
 mod fetching;
 mod json;
+#[cfg(unix)]
+mod killed_saves;
 mod learn;
+#[cfg(target_os = "linux")]
+mod limits;
 mod navigate;
 #[cfg(target_os = "linux")]
 mod reach;

@@ -25,6 +25,8 @@ pub enum FetchError {
     Insecure(String),
     #[error("the server gave no complete answer within {} seconds", .0.as_secs_f32())]
     Timeout(Duration),
+    #[error("the reply has not ended after {} seconds; a longer --timeout allows more", .0.as_secs_f32())]
+    Endless(Duration),
     #[error("the server answered with HTTP status {0}")]
     Status(StatusCode),
     #[error("the server redirected more than {0} times")]

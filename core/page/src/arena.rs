@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
+use crate::limits::MAX_TEXT_BYTES;
 use crate::names::{NameId, Names};
-use crate::{MAX_BYTES, Namespace, NodeKind, PageError};
+use crate::{Namespace, NodeKind, PageError};
 
 pub(crate) const NONE: u32 = u32::MAX;
 
@@ -58,12 +59,13 @@ pub(crate) struct Slot {
 #[derive(Default)]
 pub(crate) struct Values {
     pub text: String,
-    overflowed: bool,
+    pub overflowed: bool,
 }
 
 impl Values {
     pub fn of_source(source: &str) -> Self {
-        let mut text = String::with_capacity(source.len() + source.len() / 2);
+        // Texts are copied behind it. Room that stays unused costs nothing.
+        let mut text = String::with_capacity(2 * source.len());
         text.push_str(source);
         Self { text, overflowed: false }
     }
@@ -71,8 +73,7 @@ impl Values {
     #[inline]
     pub fn add(&mut self, value: &str) -> Span {
         let start = self.text.len();
-        // The parser copies unclosed formatting tags, attributes and all, into every later block.
-        if start + value.len() > 8 * MAX_BYTES {
+        if start + value.len() > MAX_TEXT_BYTES {
             self.overflowed = true;
         } else {
             self.text.push_str(value);
@@ -174,7 +175,10 @@ impl ArenaWriter {
 
     pub fn finish(self, quirks: bool) -> Result<Arena, PageError> {
         if self.arena.values.overflowed {
-            return Err(PageError::TooLarge);
+            return Err(PageError::TooMuchText);
+        }
+        if self.arena.names.are_too_many() {
+            return Err(PageError::TooManyNames);
         }
         Ok(Arena { quirks, ..self.arena })
     }

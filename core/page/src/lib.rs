@@ -5,11 +5,11 @@
 
 mod arena;
 mod css;
-
 mod grid;
 mod heading;
 mod json;
 mod label;
+mod limits;
 mod link;
 mod location;
 mod named;
@@ -17,7 +17,6 @@ mod names;
 mod node;
 mod page;
 mod parse;
-
 mod region;
 mod runs;
 mod scan;
@@ -26,8 +25,9 @@ mod tree;
 
 pub use css::{CssError, CssSelector};
 pub use json::JsonFault;
+pub use limits::{MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NODES};
 pub use node::{Name, Namespace, Node, NodeId, NodeKind};
-pub use page::{MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NODES, Origin, Page, PageError};
+pub use page::{Origin, Page, PageError};
 pub use region::{Region, RegionId};
 pub use text::{TextMap, collapse_whitespace};
 pub use tree::TreeBuilder;

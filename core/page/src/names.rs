@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use html5ever::{LocalName, local_name};
 
+use crate::limits::MAX_NAMES;
 use crate::text::{is_block, is_unseen};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +57,12 @@ impl Names {
         })
     }
 
+    #[inline]
+    pub fn are_too_many(&self) -> bool {
+        self.count() > MAX_NAMES
+    }
+
+    #[inline]
     pub fn count(&self) -> usize {
         self.known.len()
     }

@@ -8,18 +8,11 @@ use url::Url;
 use crate::arena::Arena;
 use crate::grid::Grids;
 use crate::json::{Embedded, JsonFault};
+use crate::limits::{
+    MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NAMES, MAX_NODES, MAX_TEXT_BYTES, USUAL_DEPTH,
+};
 use crate::named::NameIndex;
 use crate::{Node, NodeId, TextMap, parse};
-
-/// The largest page that is read, in bytes.
-pub const MAX_BYTES: usize = 256 << 20;
-/// The deepest nesting of elements that is read. The standard's algorithm is quadratic in it.
-pub const MAX_DEPTH: u32 = 5_000;
-/// The most nodes that a page may have, attributes included.
-pub const MAX_NODES: usize = 20_000_000;
-
-/// The most attributes that one element may have. Each is compared with those before it.
-pub const MAX_ATTRIBUTES: usize = 5_000;
 
 /// What is known of a page apart from its bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,6 +32,15 @@ pub enum PageError {
     TooLarge,
     #[error("line {line}: elements are nested deeper than the limit of {MAX_DEPTH}")]
     TooDeep { line: u64 },
+    #[error(
+        "line {line}: the markup is past the limit of what can be untangled: too much of it is nested deeper than \
+         {USUAL_DEPTH}, or is formatting with many attributes"
+    )]
+    TooTangled { line: u64 },
+    #[error("the page's tree holds more text than the limit of {} MiB", MAX_TEXT_BYTES >> 20)]
+    TooMuchText,
+    #[error("the page has more different names than the limit of {MAX_NAMES}")]
+    TooManyNames,
     #[error("line {line}: the page has more nodes than the limit of {MAX_NODES}")]
     TooManyNodes { line: u64 },
     #[error("line {line}: an element has more attributes than the limit of {MAX_ATTRIBUTES}")]

@@ -27,11 +27,11 @@ impl TreeBuilder {
     /// Starts an element, which needs its [`close`](Self::close).
     pub fn open<'a>(&mut self, name: &str, attributes: impl Iterator<Item = (&'a str, &'a str)>) {
         let Arena { names, values, .. } = &mut self.0.arena;
-        let name = names.add(&name.into());
-        let attribute = |(name, value): (&str, _)| Attribute {
-            name: names.add(&name.into()),
-            value: values.add(value),
-        };
+        let mut id =
+            |name: &str| if names.are_too_many() { NameId::NONE } else { names.add(&name.into()) };
+        let name = id(name);
+        let attribute =
+            |(name, value): (&str, _)| Attribute { name: id(name), value: values.add(value) };
         let attributes: Vec<_> = attributes.map(attribute).collect();
         self.0.open(NodeKind::Element, (Namespace::Html, name), &attributes);
     }
@@ -44,6 +44,10 @@ impl TreeBuilder {
     pub(crate) fn comment(&mut self, text: &str) {
         let text = self.0.arena.values.add(text);
         self.0.add(NodeKind::Comment, text);
+    }
+
+    pub(crate) fn node_count(&self) -> usize {
+        self.0.arena.slots.len()
     }
 
     pub fn close(&mut self) {

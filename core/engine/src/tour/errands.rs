@@ -26,7 +26,14 @@ const MAX_DEPTH: usize = 64;
 pub(super) struct Callers {
     depth: usize,
     /// What has been called since a wrapper was entered that can come to call itself.
-    called: Option<Rc<RefCell<HashSet<OrderKey>>>>,
+    called: Option<Rc<RefCell<Called>>>,
+}
+
+#[derive(Default)]
+struct Called {
+    orders: HashSet<OrderKey>,
+    /// No more calls are made then. A wrapper that calls itself twice would go on for ever, never deeper than allowed.
+    has_gone_too_deep: bool,
 }
 
 enum Begun<'s> {
@@ -34,7 +41,7 @@ enum Begun<'s> {
     /// This very call is under way or done.
     Cycle,
     TooDeep,
-    /// It is past the limits of a preview.
+    /// It is past the limits of a preview, or comes after calls that nested too deep.
     Skipped,
     Failed(Unread),
 }
@@ -53,7 +60,7 @@ impl<'s> Scheduler<'s, '_, '_> {
         };
         let wrapper = self.tour.wrapper.member(order.wrapper);
         if wrapper.calls.is_recursive {
-            callers.called.get_or_insert_default().borrow_mut().insert(order.key());
+            callers.called.get_or_insert_default().borrow_mut().orders.insert(order.key());
         }
         let mut allowed = self.links_allowed(wrapper);
         let begin = |request: &Request| {
@@ -154,9 +161,12 @@ impl<'s> Scheduler<'s, '_, '_> {
             .called
             .as_ref()
             .filter(|_| self.tour.wrapper.member(wrapper).calls.is_recursive);
-        if called.is_some_and(|called| !called.borrow_mut().insert(order.key())) {
+        if called.is_some_and(|called| !called.borrow_mut().orders.insert(order.key())) {
             Begun::Cycle
+        } else if called.is_some_and(|called| called.borrow().has_gone_too_deep) {
+            Begun::Skipped
         } else if callers.depth == MAX_DEPTH {
+            called.inspect(|called| called.borrow_mut().has_gone_too_deep = true);
             Begun::TooDeep
         } else {
             Begun::Asked(self.ask_once(order))

@@ -173,7 +173,7 @@ fn read(response: Response, limit: u64, timeout: Duration) -> Result<Vec<u8>, Fe
     let mut reader = Timed { response, start: Instant::now(), time }.take(limit);
     match reader.read_to_end(&mut body) {
         Ok(_) => Ok(body),
-        Err(_) if reader.get_ref().is_overdue() => Err(FetchError::Timeout(time)),
+        Err(_) if reader.get_ref().is_overdue() => Err(FetchError::Endless(time)),
         Err(error) => Err(match error.get_ref().and_then(|inner| inner.downcast_ref()) {
             Some(inner) => explain(inner, timeout),
             None => FetchError::Transfer(root_cause(&error).to_string()),

@@ -3,7 +3,7 @@
 
 use super::syntax::{Reader, Value, is_word};
 use super::tree;
-use crate::{Node, NodeId, NodeKind, Page, Region, RegionId, TreeBuilder};
+use crate::{MAX_NODES, Node, NodeId, NodeKind, Page, Region, RegionId, TreeBuilder};
 
 pub(crate) struct Embedded {
     tree: Page,
@@ -82,6 +82,9 @@ impl Embedded {
                 add(holder.and_then(|it| it.attribute("id")).unwrap_or(source.name()), value);
             } else if is_script {
                 assignments(source.value(), add);
+            }
+            if builder.node_count() > page.node_count() + MAX_NODES {
+                return None;
             }
         }
         let mut tree = tree::finish(builder).ok()?;

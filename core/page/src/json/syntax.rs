@@ -25,7 +25,7 @@ pub enum JsonFault {
     Stray,
     #[error("is nested deeper than the limit of {MAX_DEPTH}")]
     TooDeep,
-    #[error("has more values than the limit of {MAX_NODES}")]
+    #[error("has more nodes than the limit of {MAX_NODES}")]
     TooLarge,
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Reader<'s> {
     pub rest: &'s str,
     /// Expressions may stand among the values.
     is_code: bool,
-    values: usize,
+    nodes: usize,
 }
 
 pub(super) fn is_word(c: char) -> bool {
@@ -44,7 +44,7 @@ pub(super) fn is_word(c: char) -> bool {
 
 impl<'s> Reader<'s> {
     pub fn of_data(text: &'s str) -> Self {
-        Self { rest: text, is_code: false, values: 0 }
+        Self { rest: text, is_code: false, nodes: 0 }
     }
 
     pub fn of_code(text: &'s str) -> Self {
@@ -85,9 +85,11 @@ impl<'s> Reader<'s> {
     }
 
     fn nested(&mut self, depth: usize) -> Read<Value<'s>> {
-        self.values += 1;
-        match self.peek() {
-            _ if self.values > MAX_NODES => Err(JsonFault::TooLarge),
+        let next = self.peek();
+        // A plain value is an element and its text.
+        self.nodes += if matches!(next, Some('{' | '[')) { 1 } else { 2 };
+        match next {
+            _ if self.nodes > MAX_NODES => Err(JsonFault::TooLarge),
             Some('{' | '[') if depth == MAX_DEPTH => Err(JsonFault::TooDeep),
             Some('[') => self.list("]", |it| it.item(depth + 1)).map(Value::Array),
             Some('{') => {

@@ -2,6 +2,7 @@
 
 use html5ever::local_name;
 
+use super::effort::Effort;
 use crate::arena::{Arena, ArenaWriter, Attribute, NONE, Span, Values};
 use crate::names::{NameId, Names};
 use crate::{MAX_DEPTH, MAX_NODES, Namespace, NodeKind, PageError};
@@ -32,6 +33,9 @@ pub(super) struct Tree {
     /// The name of the tag that the builder has been given.
     pub expected: NameId,
     deepest: u32,
+    pub effort: Effort,
+    /// For each name, where it last stood among the attributes of a tag that may have many.
+    last_uses: Vec<u32>,
 }
 
 impl Tree {
@@ -45,6 +49,8 @@ impl Tree {
             bare_links: 0,
             expected: NameId::NONE,
             deepest: 0,
+            effort: Effort::default(),
+            last_uses: Vec::new(),
         };
         tree.create(NodeKind::Document, Span::default());
         tree
@@ -81,6 +87,18 @@ impl Tree {
     #[inline]
     pub fn add_attribute(&mut self, first: usize, attribute: Attribute) {
         if self.attributes[first..].iter().all(|earlier| earlier.name != attribute.name) {
+            self.attributes.push(attribute);
+        }
+    }
+
+    /// The same for a tag with any number of attributes.
+    pub fn add_attribute_among_many(&mut self, first: usize, attribute: Attribute) {
+        self.last_uses.resize(self.names.count(), NONE);
+        let last_use = &mut self.last_uses[attribute.name.index()];
+        let earlier =
+            self.attributes.get(*last_use as usize).filter(|_| *last_use as usize >= first);
+        if earlier.is_none_or(|earlier| earlier.name != attribute.name) {
+            *last_use = self.attributes.len() as u32;
             self.attributes.push(attribute);
         }
     }
@@ -135,17 +153,27 @@ impl Tree {
         }
         let own = &mut nodes[node as usize];
         (own.parent, own.previous, own.next, own.depth) = (parent, previous, next, depth);
-        self.deepest = self.deepest.max(depth);
+        (self.effort.depth, self.deepest) = (depth, self.deepest.max(depth));
     }
 
     #[inline]
     pub fn is_past_a_limit(&self) -> bool {
-        self.deepest > MAX_DEPTH || self.nodes.len() + self.attributes.len() > MAX_NODES
+        self.deepest > MAX_DEPTH
+            || self.nodes.len() + self.attributes.len() > MAX_NODES
+            || self.effort.is_too_great()
+            || self.values.overflowed
+            || self.names.are_too_many()
     }
 
     pub fn refusal(&self, line: u64) -> PageError {
         if self.deepest > MAX_DEPTH {
             PageError::TooDeep { line }
+        } else if self.effort.is_too_great() {
+            PageError::TooTangled { line }
+        } else if self.names.are_too_many() {
+            PageError::TooManyNames
+        } else if self.values.overflowed {
+            PageError::TooMuchText
         } else {
             PageError::TooManyNodes { line }
         }

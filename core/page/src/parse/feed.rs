@@ -88,6 +88,9 @@ impl<'a> Feed<'a> {
 
         let is_start = kind == TagKind::StartTag;
         let is_shown = is_start && !attributes.is_empty() && self.looks_at_attributes(&name);
+        if is_start && is_formatting(&name) {
+            self.builder.sink.tree.borrow_mut().effort.count_formatting(attributes.len());
+        }
         let attrs = if is_shown { self.spelt_out(attributes.clone()) } else { Vec::new() };
         let tag =
             tokenizer::Tag { kind, name, self_closing, attrs, had_duplicate_attributes: false };
@@ -127,11 +130,8 @@ impl<'a> Feed<'a> {
         matches!(*tag,
             local_name!("html") | local_name!("body") | local_name!("meta") | local_name!("input")
             | local_name!("template") | local_name!("image") | local_name!("svg") | local_name!("math")
-            | local_name!("b") | local_name!("big") | local_name!("code") | local_name!("em")
-            | local_name!("font") | local_name!("i") | local_name!("nobr") | local_name!("s")
-            | local_name!("small") | local_name!("strike") | local_name!("strong") | local_name!("tt")
-            | local_name!("u")
-        ) || self.shows_links && *tag == local_name!("a")
+        ) || is_formatting(tag)
+            || self.shows_links && *tag == local_name!("a")
             || self.builder.adjusted_current_node_present_but_not_in_html_namespace()
     }
 
@@ -147,11 +147,23 @@ impl<'a> Feed<'a> {
     /// A tree sink cannot refuse, so it is asked.
     #[inline(always)]
     fn note_limits(&mut self) {
-        let tree = self.builder.sink.tree.borrow();
+        let mut tree = self.builder.sink.tree.borrow_mut();
+        tree.effort.count_token();
         if tree.is_past_a_limit() {
             self.event = Some(Event::Refused(tree.refusal(self.source.line())));
         } else if tree.bare_links > 0 && !self.shows_links {
             self.event = Some(Event::CopiedLink);
         }
     }
+}
+
+/// The standard's formatting elements but `a`, of which only one is open at a time.
+#[rustfmt::skip]
+#[inline(always)]
+fn is_formatting(tag: &LocalName) -> bool {
+    matches!(*tag,
+        local_name!("b") | local_name!("big") | local_name!("code") | local_name!("em") | local_name!("font")
+        | local_name!("i") | local_name!("nobr") | local_name!("s") | local_name!("small") | local_name!("strike")
+        | local_name!("strong") | local_name!("tt") | local_name!("u")
+    )
 }

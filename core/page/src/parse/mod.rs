@@ -1,6 +1,7 @@
 //! Parses a page's bytes, in the encoding that the HTML standard picks.
 
 mod draft;
+mod effort;
 mod feed;
 mod plain;
 mod sink;
@@ -48,9 +49,12 @@ pub(crate) fn parse(
 }
 
 fn detect(bytes: &[u8]) -> &'static Encoding {
+    /// Detection is slow, and so much from the first byte that is not ASCII settles it.
+    const DETECTED_BYTES: usize = 4 << 20;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let enough = Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES;
     // Not "last": a download that was cut inside a character is still in its encoding.
-    detector.feed(bytes, false);
+    detector.feed(&bytes[..bytes.len().min(enough)], false);
     detector.guess(None, Utf8Detection::Allow)
 }
 

@@ -190,6 +190,7 @@ impl TreeSink for Sink {
     fn add_attrs_if_missing(&self, target: &Handle, mut attributes: Vec<html5ever::Attribute>) {
         let tree = &mut *self.tree.borrow_mut();
         let (first, present) = (tree.attributes.len(), tree.at(target.node).own.range());
+        tree.effort.count_comparisons(present.len() * attributes.len());
         let own = &tree.attributes[present.clone()];
         attributes.retain(|new| own.iter().all(|old| tree.names[old.name].name != new.name.local));
         if !attributes.is_empty() {

@@ -52,7 +52,7 @@ impl<'a> Tokens<'a> {
             let line = feed.source.line();
             feed.event = Some(Event::Refused(PageError::TooManyAttributes { line }));
         } else {
-            tree.add_attribute(self.first_attribute, Attribute { name, value });
+            tree.add_attribute_among_many(self.first_attribute, Attribute { name, value });
         }
     }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::scanner::{NESTING_LIMIT, Parsed, Scanner};
+use super::scanner::{MAX_NESTING, Parsed, Scanner};
 use crate::model::{ContentModel, Occurs, Particle, Term};
 
 /// The most names that one content model may hold.
-const NAME_LIMIT: usize = 5000;
+const MAX_NAMES: usize = 5000;
 
 pub(super) struct ContentParser<'a, 's> {
     pub scanner: &'a mut Scanner<'s>,
@@ -54,10 +54,8 @@ impl ContentParser<'_, '_> {
 
     /// Reads what follows an opening bracket, and the closing one.
     fn group(&mut self, depth: usize) -> Parsed<Term> {
-        if depth > NESTING_LIMIT {
-            return Err(self
-                .scanner
-                .error(format!("brackets nest more than {NESTING_LIMIT} deep")));
+        if depth > MAX_NESTING {
+            return Err(self.scanner.error(format!("brackets nest more than {MAX_NESTING} deep")));
         }
         let mut items = vec![self.particle(depth)?];
         let is_choice = self.scanner.rest().starts_with('|');
@@ -94,10 +92,10 @@ impl ContentParser<'_, '_> {
     }
 
     fn name(&mut self) -> Parsed<Arc<str>> {
-        if self.mentions.len() == NAME_LIMIT {
+        if self.mentions.len() == MAX_NAMES {
             return Err(self
                 .scanner
-                .error(format!("this element lists more than {NAME_LIMIT} others")));
+                .error(format!("this element lists more than {MAX_NAMES} others")));
         }
         if self.scanner.rest().starts_with("#PCDATA") {
             return Err(self.scanner.error("#PCDATA must come first, as in (#PCDATA | a | b)*"));

@@ -15,7 +15,7 @@ use scanner::{Parsed, Scanner};
 
 use crate::model::{Attribute, ElementType, Span};
 
-const SIZE_LIMIT: usize = 8 << 20;
+const MAX_BYTES: usize = 8 << 20;
 
 /// The declarations of a DTD. There is at least one element, and each element named in it is declared.
 #[derive(Default)]
@@ -32,10 +32,10 @@ pub(crate) struct Dtd {
 pub(crate) fn parse(source: &str) -> Parsed<Dtd> {
     let mut parser =
         Parser { scanner: Scanner::new(source), dtd: Dtd::default(), lists: Vec::new() };
-    if source.len() > SIZE_LIMIT {
+    if source.len() > MAX_BYTES {
         return Err(parser
             .scanner
-            .error(format!("the DTD is larger than {} MB", SIZE_LIMIT >> 20)));
+            .error(format!("the DTD is larger than {} MiB", MAX_BYTES >> 20)));
     }
     parser.document()?;
     parser.finish()

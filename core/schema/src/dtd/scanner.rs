@@ -9,9 +9,9 @@ use crate::{
 };
 
 /// The most text that all entities of a DTD may expand to.
-const EXPANSION_LIMIT: usize = 8 << 20;
+const MAX_EXPANDED_BYTES: usize = 8 << 20;
 /// How deep entities, and the groups of a content model, may nest.
-pub(super) const NESTING_LIMIT: usize = 64;
+pub(super) const MAX_NESTING: usize = 64;
 
 pub(super) type Parsed<T> = Result<T, SchemaError>;
 
@@ -94,6 +94,10 @@ impl<'s> Scanner<'s> {
         let found = match word.as_str() {
             "" if self.rest().is_empty() => "the end of the text".into(),
             "" => "a space".into(),
+            word if word.starts_with(char::is_whitespace) => {
+                "a no-break or other special space, as in text that was copied from a web page"
+                    .into()
+            }
             word if word.contains(char::is_control) => "bytes that are not text".into(),
             word => format!("`{word}`"),
         };
@@ -163,14 +167,14 @@ impl<'s> Scanner<'s> {
             }
         };
         self.expanded += text.len() + name.len();
-        if depth >= NESTING_LIMIT {
+        if depth >= MAX_NESTING {
             Err(self.error(format!(
-                "the entity {name}; refers to itself, or nests more than {NESTING_LIMIT} deep"
+                "the entity {name}; refers to itself, or nests more than {MAX_NESTING} deep"
             )))
-        } else if self.expanded > EXPANSION_LIMIT {
+        } else if self.expanded > MAX_EXPANDED_BYTES {
             Err(self.error(format!(
-                "at {name}; the entities expand to more than {} MB",
-                EXPANSION_LIMIT >> 20
+                "at {name}; the entities expand to more than {} MiB",
+                MAX_EXPANDED_BYTES >> 20
             )))
         } else {
             Ok(text)

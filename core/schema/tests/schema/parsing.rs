@@ -107,11 +107,11 @@ fn expansion_and_nesting_are_limited() {
         };
         format!("<!ENTITY {mark} e0 '<!---->'>{}", (1..12).map(level).collect::<String>())
     };
-    assert!(error(&tenfold("%", "%")).contains("expand to more than 8 MB"));
-    assert!(error(&(tenfold("&#37;", "%") + "%e11;")).contains("expand to more than 8 MB"));
+    assert!(error(&tenfold("%", "%")).contains("expand to more than 8 MiB"));
+    assert!(error(&(tenfold("&#37;", "%") + "%e11;")).contains("expand to more than 8 MiB"));
     assert!(
         error(&(tenfold("&", "") + "<!ATTLIST a k CDATA '&e11;'>"))
-            .contains("expand to more than 8 MB")
+            .contains("expand to more than 8 MiB")
     );
     assert!(error("<!ENTITY % a '&#37;a;'> %a;").contains("%a; refers to itself"));
     assert!(

@@ -14,7 +14,7 @@ use crate::rule::{Notes, Origin, Pager, RuleBody};
 use crate::script::params::Params;
 use crate::script::tree::Call;
 use crate::trace::{self, Event, Trace, TraceStep};
-use crate::xpath::Focus;
+use crate::xpath::{Allowance, Focus};
 
 pub(super) fn run<'e>(
     top: &'e Plan,
@@ -24,7 +24,20 @@ pub(super) fn run<'e>(
 ) -> (Outcome, Trace) {
     let (problems, taken, steps, within) = Default::default();
     let listing = pager.map(|_| None);
-    let mut run = Run { notes, problems, taken, steps, within, record: None, refused: 0, listing };
+    let allowance = &focus.session.allowance;
+    allowance.renew();
+    let mut run = Run {
+        notes,
+        allowance,
+        is_cut_short: false,
+        problems,
+        taken,
+        steps,
+        within,
+        record: None,
+        refused: 0,
+        listing,
+    };
     let mut document = Draft::default();
     run.member(top, focus, &mut document);
     let next = match pager {
@@ -45,8 +58,15 @@ pub(super) fn run<'e>(
     (outcome, Trace { steps })
 }
 
+fn bytes_in(values: &Params) -> usize {
+    values.values().map(String::len).sum()
+}
+
 struct Run<'n> {
     notes: &'n mut Notes,
+    allowance: &'n Allowance,
+    /// The allowance is used up, and a problem says so.
+    is_cut_short: bool,
     problems: Vec<Problem>,
     taken: Vec<Taken>,
     steps: Vec<TraceStep>,
@@ -84,6 +104,7 @@ impl Run<'_> {
                 Some(link) => self.links(link, plan.repeats, focus),
                 None => vec![None],
             };
+            self.allowance.check_arguments(bytes_in(&values));
             parent.has_read |= call.reads_page() && !links.is_empty();
             self.ask(errand, links, &values, parent);
         }
@@ -118,7 +139,11 @@ impl Run<'_> {
         let record = self.record;
         let request =
             |link| Request { errand, link, values: values.clone(), record, at: Vec::new() };
-        draft.requests.extend(links.into_iter().map(request));
+        let bytes = bytes_in(values);
+        let fits = |link: &Option<String>| {
+            self.allowance.spend(bytes + link.as_ref().map_or(0, String::len))
+        };
+        draft.requests.extend(links.into_iter().take_while(fits).map(request));
     }
 
     fn rule<'e>(
@@ -133,10 +158,11 @@ impl Run<'_> {
             Target::EmptyElement => body.presence(focus, plan.repeats, self.notes),
             _ => body.evaluate(focus, plan.repeats, self.notes),
         };
+        let allowance = self.allowance;
         if values.is_empty() {
             self.notes.record(&plan.span, || Event::Nothing);
         }
-        for value in values {
+        for value in values.into_iter().take_while(|it| allowance.spend(it.text.len())) {
             self.notes.record(&plan.span, || Event::Value {
                 text: value.text.clone(),
                 region: value.region.map(Region::id),
@@ -200,6 +226,9 @@ impl Run<'_> {
         index: usize,
         parent: &mut Draft,
     ) -> bool {
+        if self.is_cut_short {
+            return false;
+        }
         for variable in &block.variables {
             focus.session.bind(variable.slot, variable.body.bound(focus, self.notes));
         }
@@ -212,6 +241,10 @@ impl Run<'_> {
             self.within.push(index);
             self.take_notes(plan);
             self.within.pop();
+            return false;
+        }
+        if !self.allowance.spend(0) {
+            self.take_notes(plan);
             return false;
         }
         let (first_step, first_problem, outer_record) =
@@ -240,7 +273,10 @@ impl Run<'_> {
         if kept {
             parent.add_element(plan, block, focus.region, draft);
         } else {
-            self.problems.truncate(first_problem);
+            if !self.is_cut_short {
+                self.problems.truncate(first_problem);
+            }
+            self.allowance.refund();
             self.taken.truncate(first_taken);
             self.retract(first_step);
         }
@@ -265,6 +301,10 @@ impl Run<'_> {
     }
 
     fn take_notes(&mut self, plan: &Plan) {
+        if let Some(excess) = self.allowance.excess().filter(|_| !self.is_cut_short) {
+            self.is_cut_short = true;
+            self.notes.faults.push(excess.to_string());
+        }
         if self.notes.faults.is_empty() && !self.notes.is_tracing() {
             return;
         }

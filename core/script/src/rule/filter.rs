@@ -10,6 +10,7 @@ use super::markup::View;
 use super::notes::Notes;
 use super::{Found, footnotes, number};
 use crate::diagnostic::Span;
+use crate::xpath::Allowance;
 
 pub(crate) struct Entry {
     pub name: &'static str,
@@ -105,7 +106,12 @@ impl Filter {
         matches!(self.action, Action::Default(_))
     }
 
-    pub(super) fn apply<'p>(&self, values: &mut Vec<Found<'p>>, notes: &mut Notes) {
+    pub(super) fn apply<'p>(
+        &self,
+        values: &mut Vec<Found<'p>>,
+        allowance: &Allowance,
+        notes: &mut Notes,
+    ) {
         match &self.action {
             Action::Match(pattern) => values.retain_mut(|value| {
                 matched(pattern, &value.text)
@@ -114,9 +120,12 @@ impl Filter {
                     .is_some()
             }),
             Action::Split(pattern) => {
-                *values = values.iter().flat_map(|value| split(pattern, value)).collect()
+                let parts = values.iter().flat_map(|value| split(pattern, value)).zip(1..);
+                *values = parts
+                    .map_while(|(part, count)| allowance.fits(count, 0).then_some(part))
+                    .collect()
             }
-            Action::Join(separator) => join(values, separator),
+            Action::Join(separator) => join(values, separator, allowance),
             Action::Default(text) if values.is_empty() => {
                 values.push(Found::constant(text.clone()))
             }
@@ -132,7 +141,10 @@ impl Filter {
                 }
             }
             Action::Replace(pattern, text) => {
-                rewrite(values, |value| Some(pattern.replace_all(&value.text, text).trim().into()))
+                let mut bytes = 0;
+                rewrite(values, |value| {
+                    Some(replaced(&value.text, pattern, text, allowance, &mut bytes))
+                })
             }
             Action::Recase(recase) => rewrite(values, |value| Some(recase(&value.text))),
             Action::NoFootnotes => rewrite(values, |value| Some(footnotes::without(value))),
@@ -149,7 +161,7 @@ impl Filter {
 }
 
 /// A value for which `change` gives nothing stays as it is, and one that it leaves empty is dropped.
-fn rewrite(values: &mut Vec<Found<'_>>, change: impl Fn(&Found) -> Option<String>) {
+fn rewrite(values: &mut Vec<Found<'_>>, mut change: impl FnMut(&Found) -> Option<String>) {
     values.retain_mut(|value| {
         if let Some(text) = change(value).filter(|text| *text != value.text) {
             value.rewrite(text);
@@ -174,9 +186,35 @@ fn split<'p>(pattern: &Regex, value: &Found<'p>) -> impl Iterator<Item = Found<'
     gaps.filter_map(move |gap| value.part(std::mem::replace(&mut from, gap.end)..gap.start))
 }
 
+/// `bytes` counts what replacing has written, since a replacement can be far longer than its match.
+fn replaced(
+    text: &str,
+    pattern: &Regex,
+    by: &str,
+    allowance: &Allowance,
+    bytes: &mut usize,
+) -> String {
+    let (mut result, mut from) = (String::new(), 0);
+    let mut add = |found: Range<usize>, expand: &dyn Fn(&mut String)| {
+        result += &text[std::mem::replace(&mut from, found.end)..found.start];
+        expand(&mut result);
+        allowance.fits(0, *bytes + result.len())
+    };
+    let fits = if by.contains('$') {
+        pattern.captures_iter(text).all(|it| add(it.get_match().range(), &|to| it.expand(by, to)))
+    } else {
+        pattern.find_iter(text).all(|it| add(it.range(), &|to| to.push_str(by)))
+    };
+    *bytes += result.len();
+    if fits { (result + &text[from..]).trim().into() } else { String::new() }
+}
+
 /// The joined value keeps the place of its first part.
-fn join(values: &mut Vec<Found<'_>>, separator: &str) {
-    if values.len() > 1 {
+fn join(values: &mut Vec<Found<'_>>, separator: &str, allowance: &Allowance) {
+    let bytes = values.iter().map(|value| value.text.len() + separator.len()).sum();
+    if !allowance.fits(0, bytes) {
+        values.clear();
+    } else if values.len() > 1 {
         let text =
             values.iter().map(|value| value.text.as_str()).collect::<Vec<_>>().join(separator);
         values.truncate(1);

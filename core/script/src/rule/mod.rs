@@ -28,7 +28,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::Cursor;
 use crate::trace::{self, Event};
 use crate::xpath::tree::{Expr, Type};
-use crate::xpath::{Bound, Focus, Session, Value};
+use crate::xpath::{Allowance, Bound, Focus, Session, Value};
 use filter::Filter;
 
 /// What stands right of a rule's `=`, such as `h3/a => match('x') else h2 annotation "Name"`.
@@ -77,7 +77,9 @@ impl RuleBody {
     pub fn values_and_faults<'p>(&self, record: Region<'p>) -> (Vec<Found<'p>>, Vec<String>) {
         let session = Session::default();
         Notes::settled(false, |notes| {
-            (self.evaluate(session.at(record), true, notes), std::mem::take(&mut notes.faults))
+            let values = self.evaluate(session.at(record), true, notes);
+            notes.faults.extend(session.allowance.excess().map(|excess| excess.to_string()));
+            (values, std::mem::take(&mut notes.faults))
         })
     }
 
@@ -164,7 +166,7 @@ impl RuleBody {
         trace::record_path(&source.expr, focus, wants_all, notes);
 
         let mut values = Vec::with_capacity(1);
-        let mut batch = Vec::new();
+        let (mut batch, mut bytes, allowance) = (Vec::new(), 0, &focus.session.allowance);
         let mut offer = |value: Found<'p>| {
             if value.text.is_empty() && !per_value.first().is_some_and(Filter::reads_node) {
                 return Continue(());
@@ -172,17 +174,24 @@ impl RuleBody {
             let faults = notes.faults.len();
             let is_first = values.is_empty();
             if per_value.is_empty() {
+                bytes += value.text.len();
                 values.push(value);
             } else {
                 batch.push(value);
-                apply(per_value, &mut batch, notes);
+                apply(per_value, &mut batch, allowance, notes);
+                bytes += batch.iter().map(|value| value.text.len()).sum::<usize>();
                 values.append(&mut batch);
+            }
+            if !allowance.fits(values.len(), bytes) {
+                values.clear();
+                return Break(());
             }
             if is_first
                 && values.first().is_some_and(|first| !self.has_label(first, focus.region, notes))
             {
                 notes.faults.truncate(faults);
                 values.clear();
+                bytes = 0;
                 return if wants_all { Break(()) } else { Continue(()) };
             }
             if wants_all || values.is_empty() { Continue(()) } else { Break(()) }
@@ -193,7 +202,7 @@ impl RuleBody {
             }
             _ => offer(computed(&source.expr, focus)),
         };
-        apply(on_all, &mut values, notes);
+        apply(on_all, &mut values, allowance, notes);
         if !repeats {
             values.truncate(1);
         }
@@ -224,11 +233,16 @@ fn computed<'e, 'p>(expr: &'e Expr, focus: Focus<'e, 'p>) -> Found<'p> {
     if expr.reads_page() { Found::computed(&text) } else { Found::constant(text.into_owned()) }
 }
 
-fn apply(filters: &[Filter], values: &mut Vec<Found<'_>>, notes: &mut Notes) {
+fn apply(
+    filters: &[Filter],
+    values: &mut Vec<Found<'_>>,
+    allowance: &Allowance,
+    notes: &mut Notes,
+) {
     let texts = |values: &[Found<'_>]| values.iter().map(|value| value.text.clone()).collect();
     for filter in filters {
         let before = if notes.is_tracing() { texts(values) } else { Vec::new() };
-        filter.apply(values, notes);
+        filter.apply(values, allowance, notes);
         notes.record(&filter.span, || Event::Filter { before, after: texts(values) });
     }
 }

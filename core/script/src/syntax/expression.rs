@@ -1,6 +1,6 @@
 //! XPath's operators, literals and function calls.
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 use wrapsmith_page::CssSelector;
 
 use super::cursor::{Cursor, Parsed};
@@ -202,8 +202,19 @@ fn prepare(argument: &mut Expr, parameter: Parameter, function: &Function) -> Pa
     Ok(())
 }
 
+/// As compiled. Each `\w` of a count such as `\w{200}` takes about 50 KB, as it holds all of Unicode's letters.
+const MAX_PATTERN_BYTES: usize = 16 << 20;
+
 pub(super) fn pattern(text: &str, span: Span) -> Parsed<Regex> {
-    Regex::new(text).map_err(|fault| {
+    RegexBuilder::new(text).size_limit(MAX_PATTERN_BYTES).build().map_err(|fault| {
+        if let regex::Error::CompiledTooBig(_) = fault {
+            let message = format!(
+                "this pattern compiles to more than the limit of {} MiB",
+                MAX_PATTERN_BYTES >> 20
+            );
+            return Diagnostic::new(span, message)
+                .hint(r"write + for a large count, or [a-z] for \w");
+        }
         let report = fault.to_string();
         let cause = report.rsplit("error: ").next().unwrap_or(&report);
         Diagnostic::new(span, format!("this pattern is not valid: {cause}"))

@@ -1,5 +1,6 @@
 //! XPath 1.0 over a page's regions, with functions of our own.
 
+mod allowance;
 pub(crate) mod axis;
 mod compare;
 mod evaluate;
@@ -15,6 +16,7 @@ mod walk;
 
 use wrapsmith_page::Region;
 
+pub(crate) use allowance::Allowance;
 pub(crate) use session::{Focus, Session};
 pub use value::Value;
 pub(crate) use variable::{Bound, Local};

@@ -7,7 +7,7 @@ use wrapsmith_page::Region;
 
 use super::axis::Flow;
 use super::session::{Search, Shared};
-use super::tree::{Expr, ExprKind, PathStart, Step};
+use super::tree::{Expr, ExprKind, Path, PathStart, Step};
 use super::{Focus, Value};
 
 pub(crate) type Visit<'v, 'p> = &'v mut dyn FnMut(Region<'p>) -> Flow;
@@ -42,7 +42,7 @@ impl<'e, 'p> Focus<'e, 'p> {
     }
 
     pub(super) fn count(self, expr: &'e Expr) -> usize {
-        self.recalled(expr).map_or_else(
+        self.recalled(expr).or_else(|| self.recalled_from_above(expr)).map_or_else(
             || collect(|add| self.search(expr, Order::Document, add)).len(),
             |nodes| nodes.len(),
         )
@@ -68,7 +68,46 @@ impl<'e, 'p> Focus<'e, 'p> {
     fn recalled(self, expr: &'e Expr) -> Option<Shared<'p>> {
         let search = |add: Visit<'_, 'p>| self.search(expr, Order::Document, add);
         expr.is_absolute()
-            .then(|| self.session.remembered(Search::Absolute(expr), self.root(), search))?
+            .then(|| self.session.remembered(Search::Whole(expr), self.root(), search))?
+    }
+
+    /// The nodes of a path such as `../li`, which many records have in common.
+    fn recalled_from_above(self, expr: &'e Expr) -> Option<Shared<'p>> {
+        let ExprKind::Path(Path { from: PathStart::Context, steps }) = &expr.kind else {
+            return None;
+        };
+        let (climb, descent) =
+            climb_and_descent(steps).filter(|it| !it.1.iter().any(Step::varies))?;
+        let &[top] = &collect(|add| self.walk(&[self.region], climb, Order::Document, add))[..]
+        else {
+            return None;
+        };
+        let search = |add: Visit<'_, 'p>| self.walk(&[top], descent, Order::Document, add);
+        self.session.remembered(Search::Whole(expr), top, search)
+    }
+
+    /// Visits the nodes of a call that searches the `places`, as `../css('h1')` and `after('Date', /)` do.
+    fn searched_within(
+        self,
+        expr: &'e Expr,
+        places: &[Region<'p>],
+        is_fixed: bool,
+        within: impl Fn(Region<'p>) -> Vec<Region<'p>>,
+        visit: Visit<'_, 'p>,
+    ) -> Flow {
+        let search = |add: Visit<'_, 'p>| {
+            let mut nodes = places.iter().copied().flat_map(&within).collect();
+            into_document_order(&mut nodes);
+            nodes.into_iter().try_for_each(add)
+        };
+        let known = match places {
+            &[place] if is_fixed => self.session.remembered(Search::Whole(expr), place, search),
+            _ => None,
+        };
+        match known {
+            Some(nodes) => nodes.iter().copied().try_for_each(visit),
+            None => search(visit),
+        }
     }
 
     fn root(self) -> Region<'p> {
@@ -91,9 +130,14 @@ impl<'e, 'p> Focus<'e, 'p> {
             }
             ExprKind::Each(contexts, call) => {
                 let from_one = |context| self.on(context, 1, 1).nodes(call);
-                let mut nodes = self.nodes(contexts).into_iter().flat_map(from_one).collect();
-                into_document_order(&mut nodes);
-                nodes.into_iter().try_for_each(visit)
+                let is_fixed = matches!(&call.kind, ExprKind::Call(_, all) if all.iter().all(Expr::is_literal));
+                self.searched_within(expr, &self.nodes(contexts), is_fixed, from_one, visit)
+            }
+            ExprKind::Call(function, arguments)
+                if let [Expr { kind: ExprKind::Text(label), .. }, places] = &arguments[..]
+                    && function.name == "after" =>
+            {
+                self.searched_within(expr, &self.nodes(places), true, |it| it.after(label), visit)
             }
             _ => match self.value(expr) {
                 Value::Nodes(nodes) => nodes.into_iter().try_for_each(visit),
@@ -111,6 +155,7 @@ impl<'e, 'p> Focus<'e, 'p> {
     ) -> Flow {
         match from {
             PathStart::Root => self.walk_shared(self.root(), steps, order, visit),
+            PathStart::Nodes(expr) if steps.is_empty() => self.each(expr, order, visit),
             PathStart::Nodes(expr) => self.walk(&self.nodes(expr), steps, order, visit),
             PathStart::Context => match climb_and_descent(steps) {
                 None => self.walk(&[self.region], steps, order, visit),

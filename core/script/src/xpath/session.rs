@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use wrapsmith_page::{Node, Page, Region};
 
+use super::Allowance;
 use super::axis::Flow;
 use super::index::Indexes;
 use super::select::{Visit, collect};
@@ -17,7 +18,8 @@ pub(crate) type Shared<'p> = Rc<[Region<'p>]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Search {
-    Absolute(*const Expr),
+    /// An absolute path, or a call whose nodes follow from the place alone.
+    Whole(*const Expr),
     /// The first step, and how many are taken.
     Steps(*const Step, usize),
 }
@@ -28,6 +30,7 @@ pub(crate) struct Session<'p> {
     params: Params,
     pub pages_before: usize,
     pub fetch_time: String,
+    pub allowance: Allowance,
     /// By slot.
     variables: RefCell<BTreeMap<usize, Bound<'p>>>,
     /// For each step that joins, where its path last started.

@@ -154,6 +154,11 @@ impl Expr {
         }
     }
 
+    pub fn is_literal(&self) -> bool {
+        use ExprKind::*;
+        matches!(self.kind, Text(_) | Number(_) | Pattern(_) | Selector(_))
+    }
+
     pub fn calls(&self, reads: Reads) -> bool {
         self.has_part(
             &|part| matches!(part, ExprKind::Call(function, _) if function.reads == reads),

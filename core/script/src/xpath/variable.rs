@@ -44,6 +44,7 @@ impl<'e, 'p> Focus<'e, 'p> {
         match (self.session.bound(local.slot), local.kind) {
             (Bound::Nodes(nodes), Type::Nodes) => Value::Nodes(nodes.to_vec()),
             (_, Type::Nodes) => Value::Nodes(Vec::new()),
+            (Bound::Text(text), Type::Text) => Value::Text(text.into()),
             (bound, Type::Text) => Value::Text(bound.text().into()),
             (bound, Type::Number) => Value::Number(bound.text().parse().unwrap_or(f64::NAN)),
             (bound, Type::Boolean) => Value::Boolean(bound.text() == "true"),

@@ -25,12 +25,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     Function::new("name", &[Nodes], Type::Text, |call| name_by(call, Node::name)).last_optional(),
     Function::new("string", &[Anything], Type::Text, |call| Value::Text(call.text(0)))
         .last_optional(),
-    Function::new("concat", &[Text, Text], Type::Text, |call| {
-        Value::Text(
-            (0..call.arguments.len()).map(|index| call.text(index)).collect::<String>().into(),
-        )
-    })
-    .last_repeated(),
+    Function::new("concat", &[Text, Text], Type::Text, concat).last_repeated(),
     Function::new("starts-with", &[Text, Text], Type::Boolean, |call| {
         Value::Boolean(call.text(0).starts_with(&*call.text(1)))
     }),
@@ -107,6 +102,17 @@ fn local_name(node: Node<'_>) -> &str {
 
 fn namespace_uri(node: Node<'_>) -> &str {
     if node.is_element() { node.namespace().uri() } else { "" }
+}
+
+fn concat<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {
+    let mut text = String::new();
+    for part in (0..call.arguments.len()).map(|index| call.text(index)) {
+        if !call.focus.session.allowance.fits(0, text.len() + part.len()) {
+            return owned("");
+        }
+        text += &part;
+    }
+    owned(text)
 }
 
 fn substring<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {

@@ -1,5 +1,9 @@
 //! Tables as grids: which column a cell stands in, and under which headings.
 
+mod head;
+mod layout;
+
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -8,21 +12,20 @@ use html5ever::{LocalName, local_name};
 
 use crate::label::is_same_label;
 use crate::{Node, NodeId, Page, Region};
+use head::{Head, Headings};
+use layout::{Placed, is_heading_row, rows_of, walk};
 
-/// The standard's cap on `colspan`; it also bounds the work for one row.
-const MAX_COLUMNS: usize = 1000;
-
-/// The heading cells over one column, topmost first.
-type Headings = Vec<(NodeId, Arc<str>)>;
-
+/// Its size follows the number of cells, however far they span.
 #[derive(Default)]
 pub(crate) struct Grids {
-    /// Of all columns. The first is empty.
+    /// Of the columns that have cells under headings. The first is empty.
     headings: Vec<Headings>,
     /// The first is empty.
     rows: Vec<Row>,
-    /// Row by row, each cell under a heading, with its index of `headings`.
-    cells: Vec<(NodeId, u32)>,
+    /// Row by row, each cell under a heading.
+    cells: Vec<NodeId>,
+    /// For each table, the cells that span rows, by their column and from the top. The first has none.
+    tall_cells: Vec<BTreeMap<usize, Vec<Tall>>>,
     /// For a cell its index of `headings`, for a row that of `rows`, and else 0.
     index_of: Vec<u32>,
     next_below: OnceLock<HashMap<NodeId, NodeId>>,
@@ -30,17 +33,14 @@ pub(crate) struct Grids {
 
 #[derive(Clone, Default)]
 struct Row {
-    /// Those that reach down into it, and its own.
     cells: Range<usize>,
+    /// Its index of `tall_cells`.
+    table: usize,
     holds_table: bool,
 }
 
-struct Placed<'p> {
-    cell: Node<'p>,
-    column: usize,
-    width: usize,
-    rows_left: usize,
-}
+/// A cell, and the indexes of the rows that it reaches down into.
+type Tall = (NodeId, Range<usize>);
 
 impl Grids {
     #[inline]
@@ -49,6 +49,7 @@ impl Grids {
             let mut grids = Self {
                 headings: vec![Vec::new()],
                 rows: vec![Row::default()],
+                tall_cells: vec![BTreeMap::new()],
                 index_of: vec![0; page.node_count()],
                 ..Self::default()
             };
@@ -72,45 +73,57 @@ impl Grids {
                 .copied()
                 .find(|row| row.cells().filter(|cell| cell.region().has_text()).count() > 1),
         };
-        let mut first_column = self.headings.len();
-        let mut in_headings = false;
-        walk(&rows, |row, placed, spanning| {
+        let (mut head, mut in_headings) = (Head::default(), false);
+        self.tall_cells.push(BTreeMap::new());
+        walk(&rows, |row, placed, is_reached| {
             let first_cell = self.cells.len();
             let are_headings = is_heading_row(row) || Some(row) == plain_headings;
+            // A cell that fills its row is a note or a heading, in no one column.
+            let is_note = matches!(placed, [only] if only.width > 1 && !is_reached);
             if are_headings {
-                first_column = if in_headings { first_column } else { self.headings.len() };
-                add_headings(&mut self.headings, first_column, placed);
-            } else {
-                self.add_cells(first_column, placed, spanning);
+                if !in_headings {
+                    head = Head::default();
+                }
+                head.add(placed);
+            } else if !is_note {
+                placed.iter().for_each(|cell| self.add_cell(cell, &mut head));
             }
             in_headings = are_headings;
             self.index_of[row.id().index()] = self.rows.len() as u32;
-            self.rows.push(Row { cells: first_cell..self.cells.len(), holds_table: false });
+            let table = if are_headings { 0 } else { self.tall_cells.len() - 1 };
+            self.rows.push(Row { cells: first_cell..self.cells.len(), table, holds_table: false });
         });
     }
 
-    fn add_cells(&mut self, first_column: usize, own: &[Placed<'_>], from_above: &[Placed<'_>]) {
-        // A cell that fills its row is a note or a heading, in no one column.
-        if matches!(own, [only] if only.width > 1 && from_above.is_empty()) {
+    fn add_cell(&mut self, &Placed { cell, column, rows_left, .. }: &Placed<'_>, head: &mut Head) {
+        let (id, index) = (cell.id(), head.index(column, &mut self.headings));
+        if index == 0 {
             return;
         }
-        for Placed { cell, column, .. } in own {
-            let column = Some(first_column + column).filter(|it| *it < self.headings.len());
-            self.index_of[cell.id().index()] = column.unwrap_or(0) as u32;
+        self.index_of[id.index()] = index;
+        self.cells.push(id);
+        if let Some(table) = self.tall_cells.last_mut().filter(|_| rows_left > 1) {
+            let row = self.rows.len();
+            table.entry(column).or_default().push((id, row + 1..row + rows_left));
         }
-        let cells = from_above.iter().chain(own).map(|it| it.cell.id());
-        let cells = cells.map(|cell| (cell, self.index_of[cell.index()]));
-        self.cells.extend(cells.filter(|(_, column)| *column > 0));
     }
 
+    /// Visits a row's own cells under that heading, and those that reach down into it.
     #[inline]
-    fn row(&self, row: Node<'_>) -> &Row {
-        &self.rows[self.index_of[row.id().index()] as usize]
-    }
-
-    #[inline]
-    fn is_headed(&self, column: u32, heading: &str) -> bool {
-        self.headings[column as usize].iter().any(|(_, text)| is_same_label(text, heading))
+    fn cells_under(&self, row: Node<'_>, heading: &str, mut visit: impl FnMut(NodeId)) -> &Row {
+        let index = self.index_of[row.id().index()] as usize;
+        let row = &self.rows[index];
+        let from_above = self.tall_cells[row.table].values().filter_map(|column| {
+            let (cell, rows) = column.get(column.partition_point(|it| it.1.end <= index))?;
+            rows.contains(&index).then_some(cell)
+        });
+        for &cell in self.cells[row.cells.clone()].iter().chain(from_above) {
+            let headings = &self.headings[self.index_of[cell.index()] as usize];
+            if headings.iter().any(|(_, text)| is_same_label(text, heading)) {
+                visit(cell);
+            }
+        }
+        row
     }
 
     fn next_below(page: &Page) -> &HashMap<NodeId, NodeId> {
@@ -133,64 +146,6 @@ impl Grids {
 
 fn tables(page: &Page) -> impl Iterator<Item = Node<'_>> {
     page.root().region().elements(&local_name!("table"))
-}
-
-fn rows_of(table: Node<'_>) -> Vec<Node<'_>> {
-    table.children().flat_map(Node::children).filter(|node| node.is_row()).collect()
-}
-
-/// Visits each row with its own cells and those that reach down into it.
-fn walk<'p>(rows: &[Node<'p>], mut visit: impl FnMut(Node<'p>, &[Placed<'p>], &[Placed<'p>])) {
-    let (mut placed, mut spanning) = (Vec::new(), Vec::<Placed>::new());
-    for &row in rows {
-        spanning
-            .retain(|above| above.rows_left > 0 && above.cell.ancestors().nth(1) == row.parent());
-        placed.extend(place(row, &spanning));
-        visit(row, &placed, &spanning);
-        spanning.extend(placed.drain(..).filter(|it| it.rows_left > 1));
-        spanning.iter_mut().for_each(|above| above.rows_left -= 1);
-        spanning.sort_by_key(|above| above.column);
-    }
-}
-
-/// Gives each cell of a row the next column that no cell from above has taken.
-fn place<'p>(row: Node<'p>, spanning: &[Placed<'p>]) -> impl Iterator<Item = Placed<'p>> {
-    let mut taken = spanning.iter().peekable();
-    let mut column = 0;
-    let place_cell = move |cell: Node<'p>| {
-        while let Some(above) = taken.next_if(|above| above.column <= column) {
-            column = column.max(above.column + above.width);
-        }
-        let width = cell.span(&local_name!("colspan")).clamp(1, MAX_COLUMNS);
-        let rows_left = match cell.span(&local_name!("rowspan")) {
-            0 => usize::MAX,
-            rows => rows,
-        };
-        column += width;
-        Placed { cell, column: column - width, width, rows_left }
-    };
-    row.cells().map(place_cell).take_while(|placed| placed.column < MAX_COLUMNS)
-}
-
-/// The table's columns are those from `first` on.
-fn add_headings(columns: &mut Vec<Headings>, first: usize, row: &[Placed<'_>]) {
-    const MOST_TIERS: usize = 8;
-    for placed in row {
-        let text: Arc<str> = placed.cell.text().into();
-        let end = first + (placed.column + placed.width).min(MAX_COLUMNS);
-        columns.resize(columns.len().max(end), Headings::default());
-        for column in columns[first + placed.column..end].iter_mut().filter(|_| !text.is_empty()) {
-            column.truncate(MOST_TIERS - 1);
-            column.push((placed.cell.id(), text.clone()));
-        }
-    }
-}
-
-fn is_heading_row(row: Node<'_>) -> bool {
-    let in_head = row.parent().is_some_and(|group| *group.tag() == local_name!("thead"));
-    let heads = |cell: Node| in_head || *cell.tag() == local_name!("th");
-    row.cells().all(|cell| heads(cell) || !cell.region().has_text())
-        && row.cells().filter(|cell| heads(*cell)).count() > usize::from(!in_head)
 }
 
 impl<'p> Node<'p> {
@@ -245,14 +200,8 @@ impl<'p> Region<'p> {
         }
         let mut cells = Vec::with_capacity(1);
         let mut add_row = |row: Node<'p>| {
-            let grids = Grids::of(page);
-            let row = grids.row(row);
-            for &(cell, column) in &grids.cells[row.cells.clone()] {
-                if grids.is_headed(column, heading) {
-                    cells.push(Node::at(page, cell.0).region());
-                }
-            }
-            row
+            Grids::of(page)
+                .cells_under(row, heading, |cell| cells.push(Node::at(page, cell.0).region()))
         };
         match self.as_node().filter(|node| node.is_row()).map(&mut add_row) {
             Some(Row { holds_table: false, .. }) => {}
