@@ -7,7 +7,7 @@ LINT_PACKAGES = $(WIZARD_PACKAGES) $(if $(shell command -v npm),,npm)
 
 VENV = target/bench/venv
 
-.PHONY: run test lint lint-python bench pictures
+.PHONY: run test fuzz lint lint-python bench pictures
 
 # Opens the wizard on a sample project. zenity draws file dialogs where the desktop has no portal.
 run:
@@ -27,6 +27,13 @@ pictures:
 	WRAPSMITH_PROGRAMS=$(or $(CARGO_TARGET_DIR),target)/debug WRAPSMITH_PICTURES=docs/images \
 		cargo test --workspace --locked --test window -- --include-ignored pictures:: navigating:: the_redesigned_shop
 
+# Gives each parser and the evaluator ten minutes of libFuzzer: see fuzz/README.md.
+FUZZ_TARGETS = $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
+FUZZ_SECONDS = 600
+fuzz:
+	@.ci/install-packages build-essential procps
+	set -e; for target in $(FUZZ_TARGETS); do fuzz/build $$target; fuzz/run $$target $(FUZZ_SECONDS); done
+
 lint: lint-python
 	@.ci/install-packages $(LINT_PACKAGES)
 	cargo fmt --all --check
@@ -40,7 +47,7 @@ lint-python: $(VENV)/installed
 
 # Times both programs, and `run` beside selectolax, parsel and Scrapy: see docs/performance.md.
 bench: $(VENV)/installed
-	@.ci/install-packages $(WIZARD_PACKAGES) xvfb openbox
+	@.ci/install-packages $(WIZARD_PACKAGES) xvfb openbox time
 	cargo build --release --locked -p wrapsmith
 	cargo build --release --locked -p wrapsmith-wizard
 	$(VENV)/bin/python tests/bench/bench.py target/release/wrapsmith $(if $(REAL),--real $(REAL))
@@ -49,6 +56,7 @@ bench: $(VENV)/installed
 	$(VENV)/bin/python tests/bench/auto.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/follow.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/outputs.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/limits.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/serve.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/watch.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/window.py target/release/wrapsmith-wizard
