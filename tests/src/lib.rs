@@ -1,5 +1,6 @@
 //! What the end-to-end tests share: the real programs, a scratch folder to run them in, and a site on loopback.
 
+mod background;
 mod certificates;
 pub mod drawn;
 pub mod hotels;
@@ -12,6 +13,7 @@ mod programs;
 mod scratch;
 mod server;
 
+pub use background::{Background, wait_until};
 pub use certificates::Certificates;
 pub use outgoing::OUTGOING;
 #[cfg(unix)]

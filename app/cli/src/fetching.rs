@@ -10,6 +10,7 @@ use std::{
 use wrapsmith_engine::{FetchOptions, Fetcher};
 use wrapsmith_fetch::Recorder;
 use wrapsmith_page::MAX_BYTES;
+use wrapsmith_store::{Hosts, Location};
 
 use crate::{Failure, terminal::tell, values};
 
@@ -76,6 +77,11 @@ impl Fetching {
         recorder.max_file_bytes = self.warc_size << 20;
         recorder.on_withheld = Some(|| tell("note: pages behind a login are not archived"));
         recorder
+    }
+
+    /// One that takes turns at each host with all the processes of a store.
+    pub fn shared_fetcher(&self, store: &Location) -> Result<Fetcher, Failure> {
+        Ok(Hosts::polite(store, &self.fetcher()?)?)
     }
 
     /// Headers and the proxy are read here, since clap would quote a faulty one with its secret.

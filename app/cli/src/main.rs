@@ -13,12 +13,15 @@ mod path;
 mod repair;
 mod run;
 mod serve;
+mod status;
+mod storing;
 mod terminal;
 mod trace;
 mod tree;
 mod values;
 mod watch;
 mod wizard;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -78,6 +81,10 @@ enum Command {
     /// Ask what watched sites held, and when it changed
     #[command(subcommand)]
     History(watch::Asking),
+    /// Do the jobs of the crawls and watches that share a store
+    Worker(Box<worker::Worker>),
+    /// Show a store's backlog, workers, rates, broken wrappers and failing hosts
+    Status(status::Inquiry),
     /// Open the wizard, to click a wrapper together
     Wizard(wizard::Wizard),
 }
@@ -105,6 +112,8 @@ fn main() -> ExitCode {
         Command::Serve(serve) => serve.execute(),
         Command::Watch(watching) => watching.execute(),
         Command::History(asking) => asking.execute(),
+        Command::Worker(worker) => worker.execute(),
+        Command::Status(inquiry) => inquiry.execute(),
         Command::Wizard(wizard) => wizard.execute(),
     };
     let status = result.unwrap_or_else(|failure| {

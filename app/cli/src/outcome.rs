@@ -19,6 +19,10 @@ pub enum Failure {
     #[error(transparent)]
     Engine(#[from] wrapsmith_engine::Error),
     #[error(transparent)]
+    Fetching(#[from] wrapsmith_fetch::FetchError),
+    #[error(transparent)]
+    Store(#[from] wrapsmith_store::Error),
+    #[error(transparent)]
     Watch(#[from] wrapsmith_watch::Error),
     #[error(
         "the wizard is not installed: there is no wrapsmith-wizard beside this program or on the PATH; \

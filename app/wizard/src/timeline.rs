@@ -128,12 +128,14 @@ fn check(watch: &Watch) -> Result<Result<String, String>, Error> {
         watch.save()?;
     }
     let (fetcher, mut news, mut fault) = (Fetcher::default(), Vec::new(), None);
-    let round = Round { watch, fetcher: &fetcher, now: Timestamp::now(), pace: Pace::Forced };
+    let round =
+        Round { watch, fetcher: &fetcher, jobs: 4, now: Timestamp::now(), pace: Pace::Forced };
     round.run(|report| match report {
         Report::Visited { source, version } => {
             news.push(format!("{source}: {}.", version.map(|it| it.counts).unwrap_or_default()));
         }
         Report::Broken { source, .. } => fault = Some(format!("Nothing was stored for {source}.")),
+        Report::NoWorker => {}
         Report::Notice(notice) => news.push(notice.subject()),
         Report::Undelivered { subscription, channel, cause, .. } => {
             fault = Some(format!("The {channel} of {subscription} failed, and is kept: {cause}"));

@@ -13,6 +13,8 @@ use crate::{
     wrapper::{beside, script_file},
 };
 
+type Opener = fn(&mut Wrapper, PathBuf) -> Result<usize, Error>;
+
 #[derive(Default)]
 pub(crate) struct Calls {
     /// The member that each `call` names, by the number of its errand.
@@ -48,11 +50,16 @@ impl Wrapper {
         defaults.chain(given.clone()).collect()
     }
 
-    pub(crate) fn linked(mut self) -> Result<Self, Error> {
+    pub(crate) fn linked(self) -> Result<Self, Error> {
+        self.linked_by(Self::member_at)
+    }
+
+    /// `open` finds or adds the member that is in a file or a folder.
+    pub(crate) fn linked_by(mut self, open: Opener) -> Result<Self, Error> {
         let mut caller = 0;
         while caller <= self.called.len() {
             for errand in 0..self.member(caller).program.errands().len() {
-                if let Some(callee) = self.open_callee(caller, errand)? {
+                if let Some(callee) = self.open_callee(caller, errand, open)? {
                     self.calls_mut(caller).callees.insert(errand, callee);
                 }
             }
@@ -64,14 +71,22 @@ impl Wrapper {
         Ok(self)
     }
 
-    fn open_callee(&mut self, caller: usize, errand: usize) -> Result<Option<usize>, Error> {
+    fn open_callee(
+        &mut self,
+        caller: usize,
+        errand: usize,
+        open: Opener,
+    ) -> Result<Option<usize>, Error> {
         let from = self.member(caller);
         let callee = match &from.program.errands()[errand].kind {
             ErrandKind::Follow(_) => return Ok(None),
             ErrandKind::Call { callee: Callee::Itself, .. } => caller,
             ErrandKind::Call { callee: Callee::File(name), .. } => match name.strip_prefix('#') {
                 Some(number) => self.bundled_member(caller, &String::from(number))?,
-                None => self.member_at(script_file(&beside(&from.script_file, name))?)?,
+                None => {
+                    let path = beside(&from.script_file, name);
+                    open(self, path)?
+                }
             },
         };
         let from = self.member(caller);
@@ -82,7 +97,8 @@ impl Wrapper {
         Ok(Some(callee))
     }
 
-    fn member_at(&mut self, file: PathBuf) -> Result<usize, Error> {
+    fn member_at(&mut self, path: PathBuf) -> Result<usize, Error> {
+        let file = script_file(&path)?;
         let real = file.canonicalize().map_err(Error::reading(&file))?;
         let is_same = |it: &Self| it.script_file.canonicalize().is_ok_and(|own| own == real);
         if let Some(known) = self.members().position(is_same) {

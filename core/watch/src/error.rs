@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use wrapsmith_page::PageError;
 use wrapsmith_store::Location;
 
@@ -8,6 +10,16 @@ pub enum Error {
     Engine(#[from] wrapsmith_engine::Error),
     #[error(transparent)]
     Store(#[from] wrapsmith_store::Error),
+    #[error(transparent)]
+    Fetching(#[from] wrapsmith_fetch::FetchError),
+    #[error(
+        "{file}, line {line}: put the store's password into PGPASSWORD or ~/.pgpass, not into this file"
+    )]
+    Password { file: PathBuf, line: usize },
+    #[error(
+        "the store's source `{name}` is that of {watch}, on \"{start}\"; give this one another name, or if it is the same, run once with that address"
+    )]
+    NameTaken { name: String, watch: String, start: String },
     #[error("there is no history yet in {0}; `wrapsmith watch --once` starts it")]
     NoStore(Location),
     #[error("there is no {what} `{name}`; there are: {known}")]
@@ -26,6 +38,11 @@ impl Error {
     /// Whether another round has the store.
     pub fn is_busy(&self) -> bool {
         matches!(self, Self::Store(wrapsmith_store::Error::Busy { .. }))
+    }
+
+    /// Whether the store's server cannot be reached.
+    pub fn is_lost(&self) -> bool {
+        matches!(self, Self::Store(wrapsmith_store::Error::Lost { .. }))
     }
 
     pub(crate) fn damaged(cause: impl ToString) -> Self {

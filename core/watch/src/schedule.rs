@@ -35,7 +35,7 @@ pub fn later(time: Timestamp, seconds: i64) -> Timestamp {
 }
 
 /// How often a source has lately been seen to change.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rate {
     changes: f64,
     seconds: f64,

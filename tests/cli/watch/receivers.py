@@ -1,6 +1,7 @@
 """Outside judges of what `wrapsmith watch` sends. Each prints JSON.
 
 receivers.py smtp FILE   serves on loopback, prints its port, and adds each mail to FILE
+receivers.py smtps FILE  likewise over TLS, with server.crt and server.key; so does starttls
 receivers.py feed FILE   prints the id, title and text of each entry
 """
 
@@ -9,6 +10,7 @@ import email
 import email.policy
 import json
 import logging
+import ssl
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -34,18 +36,24 @@ class Inbox:
         return "250 OK"
 
 
-async def serve_smtp(file: Path) -> None:
+async def serve_smtp(mode: str, file: Path) -> None:
     smtp = import_module("aiosmtpd.smtp")
-    logging.getLogger("mail.log").setLevel(logging.ERROR)
+    logging.getLogger("mail.log").setLevel(logging.ERROR if mode == "smtp" else logging.CRITICAL)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    if mode != "smtp":
+        tls.load_cert_chain("server.crt", "server.key")
 
     def check(*arguments: Any) -> Any:
         return smtp.AuthResult(success=arguments[-1].password == b"open-sesame", handled=False)
 
     def session() -> Any:
         options = {"authenticator": check, "auth_require_tls": False, "hostname": "localhost"}
+        if mode == "starttls":
+            options |= {"tls_context": tls, "require_starttls": True}
         return smtp.SMTP(Inbox(file), **options)
 
-    server = await asyncio.get_running_loop().create_server(session, "127.0.0.1", 0)
+    loop = asyncio.get_running_loop()
+    server = await loop.create_server(session, "127.0.0.1", 0, ssl=tls if mode == "smtps" else None)
     print(server.sockets[0].getsockname()[1], flush=True)
     # It ends when the test that started it lets go of its input.
     await asyncio.to_thread(sys.stdin.read)
@@ -60,7 +68,7 @@ def read_feed(file: Path) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "smtp":
-        asyncio.run(serve_smtp(Path(sys.argv[2])))
-    else:
+    if sys.argv[1] == "feed":
         read_feed(Path(sys.argv[2]))
+    else:
+        asyncio.run(serve_smtp(sys.argv[1], Path(sys.argv[2])))

@@ -11,7 +11,7 @@ use std::{
 };
 
 use serde_json::Value;
-use wrapsmith_tests::{Finished, Server, answer, checkout};
+use wrapsmith_tests::{Certificates, Finished, Server, answer, checkout};
 
 /// Debian's, which has python3-aiosmtpd and python3-feedparser.
 fn python(job: &str, file: &Path) -> Command {
@@ -37,8 +37,18 @@ pub struct Smtp {
 
 impl Smtp {
     pub fn start(file: PathBuf) -> Self {
-        let mut server =
-            python("smtp", &file).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::spawn(python("smtp", &file), file)
+    }
+
+    /// The `mode` is `smtps` or `starttls`.
+    pub fn with_tls(file: PathBuf, mode: &str, certificates: &Certificates) -> Self {
+        let mut server = python(mode, &file);
+        server.current_dir(certificates.0.path(""));
+        Self::spawn(server, file)
+    }
+
+    fn spawn(mut server: Command, file: PathBuf) -> Self {
+        let mut server = server.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(server.stdout.take().unwrap()).lines().next();
         let port = line.expect("python3-aiosmtpd is installed").unwrap().parse().unwrap();
         Self { server, file, port }

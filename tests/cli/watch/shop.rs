@@ -127,7 +127,7 @@ fn each_channel_gets_exactly_the_right_notices() {
     teas.remove(0);
     world.visit(200, redesigned(&teas)).ends_with(3, "shop.repaired");
     world.visit(200, redesigned(&teas)).ends_with(3, "broken");
-    assert!(scratch.wrapsmith("history status shop.watch").done().stdout.contains("version 4 "));
+    assert!(scratch.wrapsmith("status shop.watch").done().stdout.contains("version 4 "));
     fs::remove_dir_all(scratch.path("shop")).unwrap();
     fs::rename(scratch.path("shop.repaired"), scratch.path("shop")).unwrap();
     world.visit(200, redesigned(&teas)).ends_with(0, "1 gone");
@@ -188,7 +188,7 @@ fn a_channel_that_fails_keeps_its_notice_and_holds_up_no_other() {
         .ends_with(1, "the webhook of s failed: the server answered");
     failed.ends_with(1, "the mail of s failed");
     assert_eq!(feed_entries(&world.scratch.path("f.atom")).len(), 1);
-    let status = world.scratch.wrapsmith("history status shop.watch").done();
+    let status = world.scratch.wrapsmith("status shop.watch").done();
     assert!(status.stdout.contains("s: 1 notice not delivered by webhook"), "{status:?}");
 
     world.hook.answer_with(204);

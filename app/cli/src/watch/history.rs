@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand, ValueEnum};
 use jiff::Timestamp;
 use serde_json::{Value, json};
+use wrapsmith_store::Location;
 use wrapsmith_watch::{History, Moment, Question, Watch};
 
 use super::tell_doubts;
@@ -14,11 +15,6 @@ use crate::{
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Asking {
-    /// Say how each source is doing, and what has not been delivered
-    Status {
-        /// A .watch file, or a project's folder that holds wrapper.watch
-        file: PathBuf,
-    },
     /// List a source's versions
     Versions(Subject),
     /// Show what changed between two versions
@@ -37,6 +33,9 @@ pub struct Subject {
     file: PathBuf,
     /// The name of a source; for `query` and `track`, that of a domain will do
     source: String,
+    /// The store, in place of the file's
+    #[arg(long)]
+    store: Option<Location>,
 }
 
 #[derive(Args)]
@@ -109,16 +108,16 @@ type Reply = (String, Option<String>);
 
 impl Asking {
     pub fn execute(self) -> Result<Status, Failure> {
-        let watch = Watch::open(match &self {
-            Self::Status { file } | Self::Versions(Subject { file, .. }) => file,
-            Self::Changes(changes) => &changes.subject.file,
-            Self::Query(query) => &query.subject.file,
-            Self::Track(track) => &track.subject.file,
-            Self::Map(map) => &map.subject.file,
-        })?;
+        let subject = match &self {
+            Self::Versions(subject) => subject,
+            Self::Changes(changes) => &changes.subject,
+            Self::Query(query) => &query.subject,
+            Self::Track(track) => &track.subject,
+            Self::Map(map) => &map.subject,
+        };
+        let watch = Watch::open(&subject.file)?.stored_in(subject.store.clone());
         let history = History::open(&watch)?;
         let (text, doubt) = match &self {
-            Self::Status { .. } => (status(&watch, &history)?, None),
             Self::Versions(subject) => (versions(&watch, &history, &subject.source)?, None),
             Self::Changes(changes) => (changes.reply(&watch, &history)?, None),
             Self::Query(query) => query.reply(&watch, &history)?,
@@ -128,29 +127,6 @@ impl Asking {
         print(&text)?;
         Ok(tell_doubts(watch.doubts().chain(doubt.as_deref())))
     }
-}
-
-fn status(watch: &Watch, history: &History) -> Result<String, Failure> {
-    let mut text = String::new();
-    for source in watch.source_names() {
-        let status = history.status(source, Timestamp::now())?;
-        let last = status.last.map_or("no version yet".into(), |last| {
-            let records = counted(last.records as usize, "record");
-            format!("version {} of {}, {records}", last.number, watch.local(last.time))
-        });
-        let visited = status.visited.map_or("never".into(), |time| watch.local(time));
-        let flaps = if status.is_flapping { "; it flaps" } else { "" };
-        let next = watch.local(status.next_visit);
-        text += &format!("{source}: {last}; visited {visited}, due {next}{flaps}\n");
-        text.extend(status.trouble.map(|trouble| format!("Its wrapper is broken:\n{trouble}")));
-    }
-    let mut waiting = history.undelivered()?;
-    waiting.sort();
-    for group in waiting.chunk_by(PartialEq::eq) {
-        let ((subscription, channel), count) = (&group[0], counted(group.len(), "notice"));
-        text += &format!("{subscription}: {count} not delivered by {channel}\n");
-    }
-    Ok(printable(&text))
 }
 
 fn versions(watch: &Watch, history: &History, source: &str) -> Result<String, Failure> {

@@ -11,6 +11,7 @@ use wrapsmith_watch::{Pace, Report, Round, Watch};
 use crate::{
     Failure, Status,
     fetching::Fetching,
+    storing::Storing,
     terminal::{counted, print, printable, tell},
 };
 
@@ -38,12 +39,15 @@ pub struct Watching {
     #[arg(long, requires = "once")]
     time: Option<String>,
     #[command(flatten)]
+    storing: Storing,
+    #[command(flatten)]
     fetching: Fetching,
 }
 
 impl Watching {
     pub fn execute(self) -> Result<Status, Failure> {
-        let mut watch = Watch::open(&self.file)?;
+        let open = || Watch::open(&self.file).map(|it| it.stored_in(self.storing.store.clone()));
+        let mut watch = open()?;
         if self.once {
             let now = self.time.as_deref().map(|time| watch.time(time)).transpose()?;
             let pace = if self.force { Pace::Forced } else { Pace::Once };
@@ -53,11 +57,15 @@ impl Watching {
         loop {
             let next = match self.round(&watch, Timestamp::now(), Pace::Standing) {
                 Err(Failure::Watch(error)) if error.is_busy() => Timestamp::MAX,
+                Err(Failure::Watch(error)) if error.is_lost() => {
+                    tell(format_args!("error: {error}\nnote: trying again in a minute"));
+                    Timestamp::MAX
+                }
                 ending => ending?.1,
             };
             let wait = Duration::try_from(next.duration_since(Timestamp::now()));
             sleep(wait.unwrap_or_default().min(LONGEST_SLEEP));
-            match Watch::open(&self.file).map_err(|fault| fault.to_string()) {
+            match open().map_err(|fault| fault.to_string()) {
                 Ok(edited) => (watch, last_fault) = (edited, String::new()),
                 Err(fault) if fault == last_fault => {}
                 Err(fault) => {
@@ -76,7 +84,7 @@ impl Watching {
         pace: Pace,
     ) -> Result<(Status, Timestamp), Failure> {
         let (fetcher, mut statuses) = (self.fetching.fetcher()?, Vec::new());
-        let round = Round { watch, fetcher: &fetcher, now, pace };
+        let round = Round { watch, fetcher: &fetcher, jobs: self.storing.jobs, now, pace };
         let next = round.run(|report| statuses.push(relate(report, watch, now)))?;
         statuses.push(tell_doubts(watch.doubts()));
         let by_rank = [Status::Error, Status::DoesNotFit, Status::Unreadable];
@@ -96,6 +104,7 @@ fn relate(report: Report, watch: &Watch, now: Timestamp) -> Status {
             log(format!("{source}: the wrapper is broken, and nothing was stored:\n{trouble}"));
             return if trouble.is_misfit { Status::DoesNotFit } else { Status::Unreadable };
         }
+        Report::NoWorker => log("visits are waiting, and no `wrapsmith worker` is alive".into()),
         Report::Notice(notice) => {
             let text = format!("== {} ==\n{}\n", notice.subscription, notice.text());
             if let Err(error) = print(&printable(&text)) {

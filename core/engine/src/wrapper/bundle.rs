@@ -1,8 +1,9 @@
 //! An exported file holds the wrappers that it calls as comments at its end, so that whatever edits a script leaves
 //! them alone. A call names one of them as `"#1"`, and the file's own wrapper as `"#0"`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use wrapsmith_fetch::FetchError;
 use wrapsmith_learn::Profile;
 use wrapsmith_script::{Callee, ErrandKind, Script};
 
@@ -15,6 +16,16 @@ impl Wrapper {
     /// The text of one `.wrap` file that needs no other.
     pub fn exported(&self) -> Result<String, Error> {
         self.exported_with(self.profile())
+    }
+
+    /// Reads such a text, and no file that it may name. The `name` is for messages.
+    pub fn from_exported(text: &str, name: &str) -> Result<Self, Error> {
+        let refusal = |path: &Path| Error::Read { path: path.into(), cause: FetchError::NoFiles };
+        let own = PathBuf::from(format!("{} (as exported)", name.replace(['/', '\\'], " ")));
+        let mut read =
+            |path: &Path, _| if path == own { Ok(text.into()) } else { Err(refusal(path)) };
+        let wrapper = Self::read_alone(&mut read, own.clone())?;
+        wrapper.linked_by(|_, path| Err(Error::Read { path, cause: FetchError::NoFiles }))
     }
 
     pub(crate) fn exported_with(&self, profile: Option<&Profile>) -> Result<String, Error> {

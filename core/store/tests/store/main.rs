@@ -6,10 +6,10 @@ mod politeness;
 mod queue;
 mod statements;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use wrapsmith_store::Location;
-use wrapsmith_tests::{Postgres, Scratch};
+use wrapsmith_tests::{Postgres, Scratch, wait_until};
 
 /// Makes a module of two tests of each function.
 #[macro_export]
@@ -38,13 +38,4 @@ fn sqlite(scratch: &Scratch) -> Location {
 
 fn database(postgres: &Postgres) -> Location {
     postgres.database().parse().unwrap()
-}
-
-#[track_caller]
-fn wait_until(mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < AT_THE_LATEST, "it never came to pass");
-        std::thread::sleep(Duration::from_millis(10));
-    }
 }

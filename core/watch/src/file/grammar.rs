@@ -5,6 +5,7 @@ use std::{fmt::Display, path::PathBuf};
 use jiff::{Timestamp, tz::TimeZone};
 use wrapsmith_engine::{Wrapper, read_schema};
 use wrapsmith_script::{Diagnostic, Params, Reader, Span};
+use wrapsmith_store::Location;
 
 use super::{Mapping, Member, Scope, Source, Watch};
 use crate::{round::Index, schedule::Schedule, shape::Shape, versions::Identity};
@@ -25,7 +26,7 @@ impl Watch {
             }
             match word {
                 "format" => read_format(reader)?,
-                "store" => self.store = self.read_path(reader, "the store's file")?.0.into(),
+                "store" => self.store = self.read_store(reader)?,
                 "zone" => self.zone = parsed(reader, "a time zone", TimeZone::get)?,
                 "sender" => self.sender = Some(parsed(reader, "an e-mail address", str::parse)?),
                 "source" => self.read_source(reader)?,
@@ -146,6 +147,13 @@ impl Watch {
     pub(super) fn read_scope(&self, reader: &mut Reader) -> Parsed<usize> {
         let names = self.scopes.iter().map(|scope| scope.name.as_str());
         read_known(reader, "source or domain", names).map(|(at, _)| at)
+    }
+
+    fn read_store(&self, reader: &mut Reader) -> Parsed<Location> {
+        Ok(match parsed(reader, "the store's file or address", str::parse)? {
+            Location::File(path) => self.beside(path).into(),
+            server => server,
+        })
     }
 
     pub(super) fn read_path(&self, reader: &mut Reader, what: &str) -> Parsed<(PathBuf, Span)> {

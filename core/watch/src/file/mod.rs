@@ -103,6 +103,10 @@ impl Watch {
             named: HashMap::new(),
         };
         let lines = wrapsmith_script::with_line_feeds(&text);
+        // A fault in the file is shown with its line, so this comes first.
+        if let Some(at) = lines.lines().position(names_a_password) {
+            return Err(Error::Password { file: watch.file, line: at + 1 });
+        }
         watch.read(&lines).map_err(wrapsmith_engine::Error::in_script(&text, &watch.file))?;
         Ok(Self { text, ..watch })
     }
@@ -115,9 +119,22 @@ impl Watch {
         &self.file
     }
 
-    /// As people read it, in the file's zone.
+    pub fn store(&self) -> &Location {
+        &self.store
+    }
+
+    /// With that store, if one is given, in place of the file's.
+    pub fn stored_in(self, store: Option<Location>) -> Self {
+        Self { store: store.unwrap_or(self.store), ..self }
+    }
+
+    pub fn zone(&self) -> &TimeZone {
+        &self.zone
+    }
+
+    /// In the file's zone.
     pub fn local(&self, time: Timestamp) -> String {
-        self.zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
+        local_time(time, &self.zone)
     }
 
     pub fn source_names(&self) -> impl Iterator<Item = &str> {
@@ -175,6 +192,16 @@ impl Watch {
     pub(crate) fn beside(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.file.with_file_name("").join(relative)
     }
+}
+
+/// As people read it.
+pub fn local_time(time: Timestamp, zone: &TimeZone) -> String {
+    zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+fn names_a_password(line: &str) -> bool {
+    line.trim_start().starts_with("store")
+        && matches!(line.parse(), Ok(Location::Postgres(address)) if address.has_password())
 }
 
 /// In one step, so that no reader sees half of it.

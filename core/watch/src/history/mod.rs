@@ -2,6 +2,7 @@
 
 mod proposal;
 mod query;
+mod survey;
 mod table;
 mod track;
 
@@ -9,12 +10,14 @@ use std::path::Path;
 
 use jiff::Timestamp;
 pub use query::{Answer, DELTA_NAMES, Question, RECORD_NAMES, Selection, unreadable};
+pub use survey::Survey;
 pub use table::{Row, Table};
 pub use track::Point;
 use wrapsmith_script::{Formula, time_in};
 
 use crate::{
-    Delta, Error, Event, Kind, Record, Trouble, Version, Watch, file::Scope, store::Store, xml,
+    Delta, Error, Event, Kind, Record, Trouble, Version, Watch, file::Scope, round::Pulse,
+    store::Store, xml,
 };
 
 pub struct History<'w> {
@@ -37,6 +40,23 @@ pub struct Status {
     pub next_visit: Timestamp,
     pub is_flapping: bool,
     pub trouble: Option<Trouble>,
+}
+
+impl Status {
+    fn of(
+        store: &Store,
+        source: &str,
+        next_visit: impl FnOnce(&Pulse) -> Timestamp,
+    ) -> Result<Self, Error> {
+        let pulse = store.pulse(source)?;
+        Ok(Self {
+            last: store.last_version(source)?,
+            visited: pulse.visited(),
+            next_visit: next_visit(&pulse),
+            is_flapping: pulse.is_flapping,
+            trouble: pulse.trouble,
+        })
+    }
 }
 
 /// What happened to a source between two of its versions, either of which may be the earlier.
@@ -85,19 +105,8 @@ impl<'w> History<'w> {
     }
 
     pub fn status(&self, source: &str, now: Timestamp) -> Result<Status, Error> {
-        let (schedule, pulse) = (&self.watch.source(source)?.schedule, self.store.pulse(source)?);
-        Ok(Status {
-            last: self.store.last_version(source)?,
-            visited: pulse.visited(),
-            next_visit: pulse.next_visit(schedule.as_ref(), now, &self.watch.zone),
-            is_flapping: pulse.is_flapping,
-            trouble: pulse.trouble,
-        })
-    }
-
-    /// The subscription and the channel of each notice that has not arrived yet.
-    pub fn undelivered(&self) -> Result<Vec<(String, String)>, Error> {
-        Ok(self.store.letters()?.into_iter().map(|it| (it.subscription, it.channel)).collect())
+        let (schedule, zone) = (self.watch.source(source)?.schedule.as_ref(), &self.watch.zone);
+        Status::of(&self.store, source, |pulse| pulse.next_visit(schedule, now, zone))
     }
 
     pub fn versions(&self, source: &str) -> Result<Vec<Version>, Error> {

@@ -4,29 +4,31 @@
 mod delivering;
 mod index;
 mod matching;
+mod planning;
 mod pulse;
-mod reading;
 mod sealing;
 mod storing;
 mod trouble;
+mod visiting;
 
-use std::{panic::resume_unwind, thread};
+use std::sync::Arc;
 
 pub use index::Index;
 use jiff::Timestamp;
 pub use pulse::Pulse;
 pub use trouble::Trouble;
+use visiting::{Line, Visits};
 use wrapsmith_engine::Fetcher;
+use wrapsmith_store::Hosts;
 
-use crate::{Error, Notice, Version, Watch, file::Source, store::Store};
-
-/// How many sources are read at a time. The fetcher keeps them polite to each host.
-const AT_ONCE: usize = 4;
+use crate::{Error, Notice, Version, Watch, store::Store};
 
 pub struct Round<'a> {
     pub watch: &'a Watch,
-    /// A new one for each round.
+    /// The round makes one with the same options, which takes turns at each host with the store's workers.
     pub fetcher: &'a Fetcher,
+    /// How many visits from the queue this process makes at a time.
+    pub jobs: usize,
     pub now: Timestamp,
     pub pace: Pace,
 }
@@ -54,6 +56,8 @@ pub enum Report<'a> {
         source: &'a str,
         trouble: &'a Trouble,
     },
+    /// Visits wait in the queue, and nothing takes them.
+    NoWorker,
     /// For a subscription that names no destination.
     Notice(&'a Notice),
     Undelivered {
@@ -69,58 +73,41 @@ type Reporter<'r> = &'r mut dyn FnMut(Report<'_>);
 /// A round with the store to itself.
 struct Work<'a> {
     watch: &'a Watch,
-    fetcher: &'a Fetcher,
+    fetcher: Arc<Fetcher>,
+    jobs: usize,
     now: Timestamp,
     pace: Pace,
+    line: Line,
     store: Store,
 }
 
 impl Round<'_> {
     /// Returns when there is next something to do.
     pub fn run(&self, mut report: impl FnMut(Report<'_>)) -> Result<Timestamp, Error> {
-        let Self { watch, fetcher, now, pace } = *self;
+        let Self { watch, fetcher, jobs, now, pace } = *self;
         let now = Timestamp::from_second(now.as_second()).unwrap_or(now);
-        let work = Work { watch, fetcher, now, pace, store: Store::claim(&watch.store)? };
+        let (store, line) = (Store::claim(&watch.store)?, Line::new());
+        let fetcher = Hosts::polite(&watch.store, fetcher)?.into();
+        let work = Work { watch, fetcher, jobs, now, pace, line, store };
         let next_visit = work.visit_sources(&mut report)?;
-        let next_turn = work.seal()?;
-        let next_retry = work.deliver(&mut report)?;
+        let next_turn = work.store.retrying(|| work.seal())?;
+        let next_retry = work.store.retrying(|| work.deliver(&mut report))?;
         Ok(next_visit.min(next_turn).min(next_retry))
     }
 }
 
 impl Work<'_> {
+    /// Returns the time of the next visit.
     fn visit_sources(&self, report: Reporter) -> Result<Timestamp, Error> {
-        let (mut due, mut next) = (Vec::new(), Timestamp::MAX);
-        let next_visit = |source: &Source, pulse: &Pulse| {
-            pulse.next_visit(source.schedule.as_ref(), self.now, &self.watch.zone)
-        };
-        for source in &self.watch.sources {
-            let pulse = self.store.pulse(&source.name)?;
-            let is_asked_for =
-                self.pace == Pace::Forced || self.pace == Pace::Once && source.schedule.is_none();
-            match next_visit(source, &pulse) {
-                time if is_asked_for || time <= self.now => due.push((source, pulse)),
-                time => next = next.min(time),
+        let (due, mut next) = self.store.retrying(|| self.plan())?;
+        let (sources, pulses): (Vec<_>, Vec<_>) = due.into_iter().unzip();
+        let mut visits = Visits::new(self, &sources);
+        for (number, (source, mut pulse)) in sources.iter().zip(pulses).enumerate() {
+            match visits.take(number, report)?.and_then(|document| source.records(&document)) {
+                Ok(records) => self.take_records(source, &mut pulse, &records, report)?,
+                Err(failure) => self.take_failure(source, &mut pulse, &failure, report)?,
             }
-        }
-        let fetcher = self.fetcher;
-        for group in due.chunks_mut(AT_ONCE) {
-            let readings: Vec<_> = thread::scope(|scope| {
-                let sources = group.iter().map(|(source, _)| *source);
-                let threads: Vec<_> =
-                    sources.map(|it| scope.spawn(move || it.read(fetcher))).collect();
-                threads
-                    .into_iter()
-                    .map(|it| it.join().unwrap_or_else(|bug| resume_unwind(bug)))
-                    .collect()
-            });
-            for ((source, pulse), reading) in group.iter_mut().zip(readings) {
-                match reading {
-                    Ok(records) => self.take_records(source, pulse, &records, report)?,
-                    Err(failure) => self.take_failure(source, pulse, &failure, report)?,
-                }
-                next = next.min(next_visit(source, pulse));
-            }
+            next = next.min(self.next_visit(source, &pulse));
         }
         Ok(next)
     }

@@ -15,7 +15,7 @@ const MEMORY: usize = 16;
 /// After a first swing, the visit that confirms it comes this soon.
 const SECOND_LOOK: i64 = 5 * 60;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pulse {
     /// In seconds since 1970.
     visited: Option<i64>,

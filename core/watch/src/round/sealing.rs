@@ -7,15 +7,13 @@ use serde_json::Value;
 use wrapsmith_engine::{Pages, Wrapper};
 use wrapsmith_page::Page;
 
-use super::{
-    Work,
-    reading::{self, Failure},
-};
+use super::Work;
 use crate::{
     Answer, Error, Event, Kind, Notice,
     file::{Action, Subscription},
     history::Selection,
     notice::Channel,
+    reading::{self, Failure},
     shape::Shape,
 };
 
@@ -130,12 +128,12 @@ impl Work<'_> {
         let pages = match &event.link {
             Some(link) => {
                 let source = self.watch.source(&event.source).map_err(Failure::of)?;
-                Pages::behind(&source.start, link, self.fetcher)
+                Pages::behind(&source.start, link, &self.fetcher)
             }
             None => wrapper.start(&event.arguments).and_then(|start| Pages::list(vec![start])),
         };
         let (pages, shape) = (pages.map_err(Failure::of)?, Shape::of(wrapper.schema()));
-        let records = reading::run(wrapper, &shape, &pages, &event.arguments, self.fetcher)?;
-        Ok(records.iter().map(|record| shape.json(record)).collect())
+        let document = reading::document(wrapper, &pages, &event.arguments, &self.fetcher)?;
+        Ok(reading::records(&document, &shape)?.iter().map(|record| shape.json(record)).collect())
     }
 }

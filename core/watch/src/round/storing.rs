@@ -15,52 +15,59 @@ impl Work<'_> {
         elements: &[Element],
         report: Reporter,
     ) -> Result<(), Error> {
+        let version = self.conclude(source, pulse, |pulse| self.write(source, pulse, elements))?;
+        report(Report::Visited { source: &source.name, version });
+        Ok(())
+    }
+
+    /// Gives the new version, if there is one.
+    fn write(
+        &self,
+        source: &Source,
+        pulse: &mut Pulse,
+        elements: &[Element],
+    ) -> Result<Option<Version>, Error> {
         let (name, store) = (source.name.as_str(), &self.store);
         let lines: Vec<String> = elements.iter().map(xml::line).collect();
         let verdict = pulse.note_records(content_hash(&lines), self.now);
         let last = store.last_version(name)?;
         let last_number = last.map_or(0, |last| last.number);
         let mut old = store.records(name, last_number)?;
-        let is_same = last.is_some() && old.iter().map(Record::xml).eq(&lines);
 
-        let version = store.transaction(|| {
-            let (mut records, mut delta, mut version) = (old.clone(), Delta::default(), None);
-            if !is_same {
-                let mut last_id = last.map_or(0, |last| last.last_id);
-                records = self.identify(source, &old, elements, lines, &mut last_id)?;
-                delta = Delta::between(&old, &records);
-                let new = version.insert(Version {
-                    number: last_number + 1,
-                    time: last.map_or(self.now, |last| last.time.max(self.now)),
-                    records: records.len() as u64,
-                    counts: delta.counts(),
-                    last_id,
-                });
-                store.add_version(name, new, &records, &delta)?;
-            }
-            let number = version.map_or(last_number, |new: Version| new.number);
-            let event = |kind| Event { version: Some(number), ..Event::new(kind, name, self.now) };
-            if pulse.trouble.take().is_some() {
-                self.tell_trouble(event(Kind::Well))?;
-            }
-            match verdict {
-                // The first version is no news.
-                _ if last.is_none() => pulse.announced = number,
-                Verdict::Changes => {
-                    if pulse.announced < last_number {
-                        store.rewind(name, &mut old, last_number, pulse.announced)?;
-                        delta = Delta::between(&old, &records);
-                    }
-                    self.announce(source, number, &delta)?;
-                    pulse.announced = number;
+        let (mut records, mut delta, mut version) = (old.clone(), Delta::default(), None);
+        if last.is_none() || !old.iter().map(Record::xml).eq(&lines) {
+            let mut last_id = last.map_or(0, |last| last.last_id);
+            records = self.identify(source, &old, elements, lines, &mut last_id)?;
+            delta = Delta::between(&old, &records);
+            let new = version.insert(Version {
+                number: last_number + 1,
+                time: last.map_or(self.now, |last| last.time.max(self.now)),
+                records: records.len() as u64,
+                counts: delta.counts(),
+                last_id,
+            });
+            store.add_version(name, new, &records, &delta)?;
+        }
+        let number = version.map_or(last_number, |new: Version| new.number);
+        let event = |kind| Event { version: Some(number), ..Event::new(kind, name, self.now) };
+        if pulse.trouble.take().is_some() {
+            self.tell_trouble(event(Kind::Well))?;
+        }
+        match verdict {
+            // The first version is no news.
+            _ if last.is_none() => pulse.announced = number,
+            Verdict::Changes => {
+                if pulse.announced < last_number {
+                    store.rewind(name, &mut old, last_number, pulse.announced)?;
+                    delta = Delta::between(&old, &records);
                 }
-                Verdict::Flapping => self.tell_trouble(event(Kind::Flapping))?,
-                Verdict::Nothing => {}
+                self.announce(source, number, &delta)?;
+                pulse.announced = number;
             }
-            store.set_pulse(name, pulse).map(|()| version)
-        })?;
-        report(Report::Visited { source: name, version });
-        Ok(())
+            Verdict::Flapping => self.tell_trouble(event(Kind::Flapping))?,
+            Verdict::Nothing => {}
+        }
+        Ok(version)
     }
 
     /// Gives each record the id that it had, in the last version or before it went away; or else the next one.

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use wrapsmith_engine::{OldRules, Project};
 
-use super::{Pulse, Report, Reporter, Work, reading::Failure};
-use crate::{Error, Event, Kind, file::Source, notice::Channel};
+use super::{Pulse, Report, Reporter, Work};
+use crate::{Error, Event, Kind, file::Source, notice::Channel, reading::Failure};
 
 /// Why a source's wrapper is broken, as of the last visit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,16 +46,15 @@ impl Work<'_> {
         failure: &Failure,
         report: Reporter,
     ) -> Result<(), Error> {
-        let is_news = pulse.trouble.is_none();
-        let known = pulse.trouble.take().filter(|known| known.reasons == failure.reasons);
+        let known = pulse.trouble.clone().filter(|known| known.reasons == failure.reasons);
         let trouble = known.unwrap_or_else(|| self.examine(source, failure));
-        pulse.note_failure(trouble.clone(), self.now);
-        self.store.transaction(|| {
-            if is_news {
+        self.conclude(source, pulse, |pulse| {
+            if pulse.trouble.is_none() {
                 let event = Event::new(Kind::Broken, &source.name, self.now);
                 self.tell_trouble(Event { trouble: Some(trouble.clone()), ..event })?;
             }
-            self.store.set_pulse(&source.name, pulse)
+            pulse.note_failure(trouble.clone(), self.now);
+            Ok(())
         })?;
         report(Report::Broken { source: &source.name, trouble: &trouble });
         Ok(())
@@ -76,12 +75,12 @@ impl Work<'_> {
         failure: &Failure,
         trouble: &mut Trouble,
     ) -> Result<(), wrapsmith_engine::Error> {
-        let fetch = |page| source.wrapper.fetch_sample(self.fetcher, page, None, &source.params);
+        let fetch = |page| source.wrapper.fetch_sample(&self.fetcher, page, None, &source.params);
         let pages = failure.unfit.iter().map(fetch);
         let old_rules = if failure.some_fit { OldRules::Keep } else { OldRules::Replace };
         let mut repair =
             Project::open(&source.file)?.repair(pages.collect::<Result<_, _>>()?, old_rules)?;
-        repair.follow_links(self.fetcher)?;
+        repair.follow_links(&self.fetcher)?;
         let report = self.watch.beside_store(&format!("{}.html", source.name));
         repair.compare(0, None)?.write_html(&report)?;
         trouble.report = Some(report.canonicalize().unwrap_or(report));

@@ -4,6 +4,7 @@
 pub const MIGRATIONS: &[&str] = &["
     CREATE TABLE serials (name TEXT PRIMARY KEY, serial BIGINT NOT NULL);
     CREATE TABLE sources (name TEXT PRIMARY KEY, pulse TEXT NOT NULL);
+    CREATE TABLE plans (source TEXT PRIMARY KEY, watch TEXT NOT NULL, start TEXT NOT NULL, due BIGINT NOT NULL);
     CREATE TABLE heads (source TEXT PRIMARY KEY, number BIGINT NOT NULL, records BYTEA NOT NULL);
     CREATE TABLE versions (
         source TEXT NOT NULL, number BIGINT NOT NULL, time BIGINT NOT NULL,

@@ -2,16 +2,18 @@
 
 mod migrations;
 mod outbox;
+mod sources;
 mod versions;
 
 pub use outbox::Letter;
+pub use sources::Plan;
 pub use versions::Version;
 use wrapsmith_store::{Cell, Location, Row};
 
 use crate::Error;
 
-/// The name of these tables among a store's parts.
-const PART: &str = "watch";
+/// The name of these tables among a store's parts, and of their planner.
+pub const PART: &str = "watch";
 
 pub struct Store {
     database: wrapsmith_store::Store,
@@ -43,6 +45,11 @@ impl Store {
 
     pub fn transaction<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         self.database.transaction(work)
+    }
+
+    /// Does the work again if the database restarts during it.
+    pub fn retrying<T>(&self, work: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
+        self.database.retrying(work)
     }
 
     /// Random, and so unlike that of any other store.

@@ -9,7 +9,7 @@ use flate2::{
 use jiff::Timestamp;
 
 use super::{Cell, Row, Store};
-use crate::{Counts, Delta, Error, Record, round::Pulse, xml};
+use crate::{Counts, Delta, Error, Record, xml};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Version {
@@ -42,16 +42,6 @@ fn version(row: &mut Row) -> super::Read<Version> {
 }
 
 impl Store {
-    pub fn pulse(&self, source: &str) -> Result<Pulse, Error> {
-        let sql = "SELECT pulse FROM sources WHERE name = $1";
-        self.first(sql, [source.into()], Row::json).map(Option::unwrap_or_default)
-    }
-
-    pub fn set_pulse(&self, source: &str, pulse: &Pulse) -> Result<(), Error> {
-        let sql = "INSERT INTO sources VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET pulse = excluded.pulse";
-        self.run(sql, [source.into(), Cell::json(pulse)])
-    }
-
     pub fn versions(&self, source: &str) -> Result<Vec<Version>, Error> {
         self.all(&format!("{VERSIONS} ORDER BY number"), [source.into()], version)
     }

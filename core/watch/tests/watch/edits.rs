@@ -106,6 +106,8 @@ fn xml(item: &Item) -> String {
 /// Each version is rebuilt from the last, so the time grows with the square of their `count`.
 fn follow(seed: u64, count: usize, has_key: bool, source: &str) {
     let shop = Shop::new("sku name note price", &format!("{source}\nsubscribe all to shop"));
+    // On a server, each round and each delta costs a connection or a round trip.
+    let count = if shop.store.is_some() { count.min(30) } else { count };
     let mut model =
         Model { random: Rng::with_seed(seed), has_key, items: vec![], gone: vec![], births: 0 };
     (0..25).for_each(|_| _ = model.insert(None));

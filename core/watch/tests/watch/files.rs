@@ -52,7 +52,8 @@ fn any_line_ending_and_a_byte_order_mark_are_read() {
 
 fn run(shop: &Shop, report: impl FnMut(wrapsmith_watch::Report)) -> Result<jiff::Timestamp, Error> {
     let (watch, fetcher) = (shop.watch(), Fetcher::default());
-    Round { watch: &watch, fetcher: &fetcher, now: shop.now.get(), pace: Pace::Once }.run(report)
+    Round { watch: &watch, fetcher: &fetcher, jobs: 1, now: shop.now.get(), pace: Pace::Once }
+        .run(report)
 }
 
 #[test]

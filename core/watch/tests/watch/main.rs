@@ -1,4 +1,4 @@
-//! Rounds over a real store and a page in a file, with the time given.
+//! Rounds over a real store, of either kind, and a page in a file, with the time given.
 
 mod edits;
 mod files;
@@ -8,20 +8,36 @@ mod schedules;
 mod soundness;
 mod subscriptions;
 
-use std::cell::Cell;
+use std::{cell::Cell, env, process::Command};
 
 use jiff::{SignedDuration, Timestamp};
 use wrapsmith_engine::Fetcher;
-use wrapsmith_tests::Scratch;
+use wrapsmith_tests::{Finished, Postgres, Scratch};
 use wrapsmith_watch::{Event, History, Moment, Notice, Pace, Report, Round, Watch};
 
 /// A Monday.
 const START: &str = "2027-01-04T00:00:00Z";
 const HOUR: i64 = 3600;
+const ON_POSTGRES: &str = "WRAPSMITH_TEST_ON_POSTGRES";
+
+#[test]
+fn all_the_others_pass_on_postgres_too() {
+    let mut tests = Command::new(env::current_exe().unwrap());
+    tests.args(["--skip", "on_postgres_too"]).env(ON_POSTGRES, "yes");
+    let tests = Finished::from(tests.output().unwrap());
+    assert!(
+        tests.status == Some(0) && tests.stdout.contains("... ok"),
+        "{}{}",
+        tests.stdout,
+        tests.stderr
+    );
+}
 
 /// Has a source `shop`, whose page is `page.html`.
 struct Shop {
     scratch: Scratch,
+    /// In place of the SQLite file.
+    store: Option<String>,
     now: Cell<Timestamp>,
 }
 
@@ -47,11 +63,14 @@ impl Shop {
             format!("start 'page.html'\nshop {{ item in //tr {{\n{rules}}} }}"),
         );
         scratch.write("shop.watch", format!("zone 'UTC'\nsource shop = 'shop.wrap' {rest}"));
-        Self { scratch, now: Cell::new(START.parse().unwrap()) }
+        let store = env::var_os(ON_POSTGRES).map(|_| Postgres::shared().database());
+        Self { scratch, store, now: Cell::new(START.parse().unwrap()) }
     }
 
     fn watch(&self) -> Watch {
-        Watch::open(&self.scratch.path("shop.watch")).unwrap_or_else(|fault| panic!("{fault}"))
+        let watch = Watch::open(&self.scratch.path("shop.watch"));
+        let store = self.store.as_ref().map(|address| address.parse().unwrap());
+        watch.unwrap_or_else(|fault| panic!("{fault}")).stored_in(store)
     }
 
     /// `;` parts the records, and `|` their fields.
@@ -67,10 +86,11 @@ impl Shop {
 
     fn round(&self, pace: Pace) -> Outcome {
         let (watch, fetcher, mut outcome) = (self.watch(), Fetcher::default(), Outcome::default());
-        let round = Round { watch: &watch, fetcher: &fetcher, now: self.now.get(), pace };
+        let round = Round { watch: &watch, fetcher: &fetcher, jobs: 1, now: self.now.get(), pace };
         let next = round.run(|report| match report {
             Report::Notice(notice) => outcome.notices.push(notice.clone()),
             Report::Visited { .. } | Report::Broken { .. } => outcome.visits += 1,
+            Report::NoWorker => panic!("the round has its own"),
             Report::Undelivered { .. } => outcome.undelivered += 1,
         });
         Outcome { next: next.unwrap(), ..outcome }

@@ -87,9 +87,8 @@ fn a_mapping_is_proposed_from_values_where_names_say_nothing() {
 
     let text = shop.scratch.read("shop.watch") + " { other by 'map.wrap' }";
     let names_under_four = |mapping: &str| {
-        let watch =
-            shop.scratch.write("shop.watch", &text).write("map.wrap", mapping).path("shop.watch");
-        let watch = wrapsmith_watch::Watch::open(&watch).unwrap();
+        shop.scratch.write("shop.watch", &text).write("map.wrap", mapping);
+        let watch = shop.watch();
         let path = "item[price < 4]/@watch:source";
         let question = Question { scope: "all", path, over_deltas: false, since: None, at: None };
         let answer = History::open(&watch).unwrap().ask(&question, shop.now.get()).unwrap();

@@ -39,9 +39,14 @@ impl Failure {
 }
 
 impl Source {
-    pub(super) fn read(&self, fetcher: &Fetcher) -> Result<Vec<Element>, Failure> {
+    pub(crate) fn document(&self, fetcher: &Fetcher) -> Result<String, Failure> {
         let pages = Pages::list(vec![self.start.clone()]).map_err(Failure::of)?;
-        let mut records = run(&self.wrapper, &self.shape, &pages, &self.params, fetcher)?;
+        document(&self.wrapper, &pages, &self.params, fetcher)
+    }
+
+    /// Without the fields that are ignored.
+    pub(crate) fn records(&self, document: &str) -> Result<Vec<Element>, Failure> {
+        let mut records = records(document, &self.shape)?;
         for field in &self.ignored {
             records.iter_mut().for_each(|record| remove(record, field));
         }
@@ -49,14 +54,13 @@ impl Source {
     }
 }
 
-/// The records are read back from the run's XML, so that history holds just what `run` would print.
-pub fn run(
+/// Records are read back from this XML, so that history holds just what `run` would print.
+pub fn document(
     wrapper: &Wrapper,
-    shape: &Shape,
     pages: &Pages,
     params: &Params,
     fetcher: &Fetcher,
-) -> Result<Vec<Element>, Failure> {
+) -> Result<String, Failure> {
     let batch = Batch {
         wrapper,
         fetcher,
@@ -73,7 +77,11 @@ pub fn run(
     if !failure.reasons.is_empty() {
         return Err(failure);
     }
-    let document = xml::parse(&String::from_utf8_lossy(&output)).map_err(Failure::of)?;
+    String::from_utf8(output).map_err(Failure::of)
+}
+
+pub fn records(document: &str, shape: &Shape) -> Result<Vec<Element>, Failure> {
+    let document = xml::parse(document).map_err(Failure::of)?;
     let root = shape.schema.root();
     let holds_roots = &*document.name == "pages"
         && document.children().next().is_some_and(|first| &*first.name == root.name());

@@ -1,0 +1,99 @@
+//! A visit as a job, which any worker can do.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+use wrapsmith_engine::{Fetcher, Pages, Source as Page, Wrapper};
+use wrapsmith_fetch::without_secrets;
+use wrapsmith_page::Url;
+use wrapsmith_script::Params;
+use wrapsmith_store::Job;
+
+use crate::{
+    file::Source,
+    reading::{self, Failure},
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct Visit {
+    /// The same for all the visits of one round.
+    round: u64,
+    source: String,
+    /// As exported.
+    wrapper: String,
+    start: Url,
+    params: Params,
+}
+
+/// A [`Failure`], without what must not enter the store.
+#[derive(Serialize, Deserialize)]
+pub struct Miss {
+    reasons: Vec<String>,
+    unfit: Vec<Url>,
+    some_fit: bool,
+}
+
+impl Job for Visit {
+    const KIND: &'static str = "visit";
+    /// The XML that `run` would print.
+    type Outcome = Result<String, Miss>;
+}
+
+impl Visit {
+    /// `None` for a source that only its planner can visit: one that reads files, or has a secret in an address.
+    pub(crate) fn of(source: &Source, round: u64) -> Option<Self> {
+        let Page::Address(start) = &source.start else { return None };
+        let mut named = source.wrapper.named_addresses().flat_map(Url::parse);
+        if holds_secret(start) || named.any(|address| holds_secret(&address)) {
+            return None;
+        }
+        let (wrapper, params) = (source.wrapper.exported().ok()?, source.params.clone());
+        Some(Self { round, source: source.name.clone(), wrapper, start: start.clone(), params })
+    }
+
+    pub(crate) fn run(self, fetcher: &Fetcher) -> Result<String, Miss> {
+        let wrapper = Wrapper::from_exported(&self.wrapper, &self.source).map_err(Failure::of)?;
+        let pages = Pages::list(vec![Page::Address(self.start)]).map_err(Failure::of)?;
+        Ok(reading::document(&wrapper, &pages, &self.params, fetcher)?)
+    }
+}
+
+fn holds_secret(address: &Url) -> bool {
+    let clean = without_secrets(address);
+    clean.authority() != address.authority() || !clean.query_pairs().eq(address.query_pairs())
+}
+
+impl From<Failure> for Miss {
+    fn from(Failure { reasons, unfit, some_fit }: Failure) -> Self {
+        let address =
+            |page| if let Page::Address(it) = page { Some(without_secrets(&it)) } else { None };
+        Self { reasons, unfit: unfit.into_iter().filter_map(address).collect(), some_fit }
+    }
+}
+
+impl From<Miss> for Failure {
+    fn from(Miss { reasons, unfit, some_fit }: Miss) -> Self {
+        Self { reasons, unfit: unfit.into_iter().map(Page::Address).collect(), some_fit }
+    }
+}
+
+/// Does the visits of round after round, from any number of threads.
+pub struct Visitor(Mutex<(Option<u64>, Arc<Fetcher>)>);
+
+impl Visitor {
+    pub fn new(fetcher: Fetcher) -> Self {
+        Self((None, fetcher.into()).into())
+    }
+
+    /// Each round has a new fetcher, as one remembers its logins, robots.txt and what each host's name led to.
+    pub fn run(&self, visit: Visit) -> Result<String, Miss> {
+        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest.0 != Some(visit.round) {
+            let fetcher = Fetcher::new(latest.1.options().clone()).map_err(Failure::of)?;
+            *latest = (Some(visit.round), fetcher.into());
+        }
+        let fetcher = latest.1.clone();
+        drop(latest);
+        visit.run(&fetcher)
+    }
+}
