@@ -34,6 +34,9 @@ pub struct Landing {
     reach: Reach,
     #[serde(skip)]
     pub ticket: Ticket,
+    /// Data that a rendered page asked its own site for, and that the site or its robots.txt forbade.
+    #[serde(skip)]
+    pub withheld: Option<FetchError>,
 }
 
 impl Landing {
@@ -42,6 +45,7 @@ impl Landing {
         address: None,
         reach: Reach::Public,
         ticket: Ticket { session: None, search: None },
+        withheld: None,
     };
 
     pub fn is_on_the_web(&self) -> bool {
@@ -51,7 +55,7 @@ impl Landing {
     pub(crate) fn on_the_web(address: &Url, reach: Reach, ticket: Ticket) -> Self {
         let mut address = address.clone();
         copy_credentials(None, &mut address);
-        Self { address: Some(address), reach, ticket }
+        Self { address: Some(address), reach, ticket, withheld: None }
     }
 }
 

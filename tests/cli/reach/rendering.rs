@@ -166,3 +166,75 @@ fn without_a_browser_only_render_fails() {
     scratch.write("saved.html", "<p>Saved</p>");
     assert_eq!(texts(&run("run w saved.html --format json", "").done()), ["Saved"]);
 }
+
+#[test]
+fn a_page_gets_over_forbidden_data_only_if_its_records_are_shown_to_be_whole() {
+    for (path, refusal) in [("/cart", "robots.txt forbids it"), ("/shut", "status 403")] {
+        let server = Server::new(move |visit| match visit.path.as_str() {
+            "/robots.txt" => answer(200, &[], "User-agent: *\nDisallow: /cart"),
+            "/shut" => answer(403, &[], ""),
+            "/" => html(
+                &[],
+                &format!("<div><p>Tea</p><p>Jam</p></div><script>fetch('{path}')</script>"),
+            ),
+            _ => html(&[], &format!("<div></div><script>fetch('{path}')</script>")),
+        });
+        let scratch = rendered(&server, "");
+        scratch.wrapsmith(RUN).ends_with(3, refusal).ends_with(3, "--approve");
+        scratch.wrapsmith("check w --approve").done();
+        assert_eq!(texts(&scratch.wrapsmith(RUN).done()), ["Tea", "Jam"]);
+        scratch.wrapsmith(&format!("{RUN} {}/empty", server.address)).ends_with(4, refusal);
+        assert!(!server.paths().contains(&"/cart".into()));
+    }
+}
+
+#[test]
+fn workers_blobs_and_half_an_emoji_pass_through_the_relay() {
+    let server = Server::new(|visit| match visit.path.as_str() {
+        "/" => html(
+            &[],
+            "<body><script>
+             const show = (text) => document.body.insertAdjacentHTML('beforeend', `<p>${text}</p>`);
+             alert('\\ud83d');
+             new Worker('/worker.js').onmessage = ({ data }) =>
+               fetch('/echo', { method: 'POST', body: new Blob([data, ' for two']) })
+                 .then((it) => it.text()).then(show);
+             </script>",
+        ),
+        "/worker.js" => answer(
+            200,
+            &["Content-Type: text/javascript"],
+            "fetch('/data').then((it) => it.text()).then((it) => postMessage(it))",
+        ),
+        "/data" => answer(200, &[], "Tea"),
+        _ => answer(200, &[], &visit.body),
+    });
+    assert_eq!(texts(&rendered(&server, "wait //p").wrapsmith(RUN).done()), ["Tea for two"]);
+}
+
+#[test]
+fn the_browser_and_plain_requests_see_each_others_changes_to_cookies() {
+    let server = Server::new(|visit| {
+        let sent = visit.head.lines().find_map(|it| it.strip_prefix("cookie: ")).unwrap_or("");
+        let mut sent: Vec<_> = sent.split("; ").collect();
+        sent.sort();
+        let (headers, script): (&[&str], _) = match visit.path.as_str() {
+            "/1" => (&["Set-Cookie: a=1", "Set-Cookie: b=1", "Set-Cookie: c=1"], ""),
+            "/2" => (&["Set-Cookie: a=2"], "document.cookie = 'b=; Max-Age=0'"),
+            "/3" => (&["Set-Cookie: a=1", "Set-Cookie: c=; Max-Age=0"], ""),
+            _ => (&[], ""),
+        };
+        html(headers, &format!("<p>{}</p><script>{script}</script>", sent.join(" ")))
+    });
+    let scratch = paragraphs("");
+    let script = format!(
+        "start '{}/1'\ncookies\nall {{\nfollow '/2' {{\nrender\ntwo = //p\nfollow '/3' {{\nthree = //p
+         follow '/4' {{\nrender\nfour = //p\n}}\n}}\n}}\n}}",
+        server.address
+    );
+    let seen = scratch.write("w/wrapper.wrap", script).wrapsmith(RUN).done().json();
+    assert_eq!(
+        seen,
+        serde_json::json!([{ "two": "a=1 b=1 c=1", "three": "a=2 c=1", "four": "a=1" }])
+    );
+}

@@ -95,6 +95,27 @@ impl Reading {
     }
 }
 
+/// Pages ask for much that their records do not need, such as a cart. So a page gets over `withheld` data if it
+/// has records and they are like the approved ones.
+fn doubt_of(
+    withheld: FetchError,
+    wrapper: &Wrapper,
+    outcome: &Outcome,
+    symptoms: &[Symptom],
+) -> Result<Option<Problem>, FetchError> {
+    let message = match wrapper.profile() {
+        _ if outcome.is_blank || outcome.root.content.is_empty() && outcome.requests.is_empty() => {
+            return Err(withheld);
+        }
+        Some(_) if symptoms.is_empty() => return Ok(None),
+        Some(_) => withheld.to_string(),
+        None => format!(
+            "{withheld}; if the output is whole all the same, say so with `check --approve`"
+        ),
+    };
+    Ok(Some(Problem { field: wrapper.schema.root().path, record: None, span: 0..0, message }))
+}
+
 fn cover_values(element: &mut Element, veil: &Veil) {
     element.attributes.iter_mut().for_each(|(_, value)| veil.cover_value(value));
     for content in &mut element.content {
@@ -186,6 +207,10 @@ impl Tour<'_> {
             &outcome,
             &visit,
         ));
+        if let Some(withheld) = document.landing.withheld.take() {
+            let doubt = doubt_of(withheld, wrapper, &outcome, &symptoms);
+            outcome.problems.extend(doubt.map_err(|cause| Unread::Fetch(name(), cause))?);
+        }
         outcome.taken = Vec::new();
         Ok(Reading { outcome, symptoms, hints, landing: document.landing }.veiled())
     }

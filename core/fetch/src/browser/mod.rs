@@ -4,6 +4,7 @@
 //! and answered through the DevTools `pipe`.
 
 mod context;
+mod cookies;
 mod pipe;
 mod process;
 mod relay;

@@ -58,9 +58,7 @@ impl Pipe {
         let reader = pipe.clone();
         thread::spawn(move || {
             let messages = BufReader::new(replies).split(0).map_while(Result::ok);
-            messages
-                .filter_map(|it| serde_json::from_slice(&it).ok())
-                .for_each(|it| reader.deliver(it));
+            messages.filter_map(parse).for_each(|it| reader.deliver(it));
             *lock(&reader.awaited) = None;
             lock(&reader.listeners).clear();
         });
@@ -147,4 +145,19 @@ impl Pipe {
             listener(method, params);
         }
     }
+}
+
+/// A page's text may hold half a surrogate pair, as where a script has cut an emoji in two. Chromium sends it
+/// escaped, and no Rust string can hold it, so in such a message each surrogate becomes U+FFFD.
+fn parse(mut message: Vec<u8>) -> Option<Value> {
+    serde_json::from_slice(&message).ok().or_else(|| {
+        let mut rest = &mut message[..];
+        while let Some(at) = memchr::memchr(b'\\', rest) {
+            if let [b'u', b'd' | b'D', b'8'..=b'f', _, _, ..] = rest[at + 1..] {
+                rest[at + 2..at + 6].copy_from_slice(b"fffd");
+            }
+            rest = rest.get_mut(at + 2..)?;
+        }
+        serde_json::from_slice(&message).ok()
+    })
 }

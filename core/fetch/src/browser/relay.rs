@@ -142,10 +142,15 @@ impl Relay {
         let status =
             if let FetchError::Status(status) = cause { Some(status.as_u16()) } else { None };
         // A refusal is an answer that the page's script may expect, unlike a server that has failed.
-        let is_answer = status.is_some_and(|status| status < 500) && !cause.may_pass();
+        let is_forbidden = matches!(cause, FetchError::Forbidden);
+        let is_answer =
+            is_forbidden || status.is_some_and(|status| status < 500) && !cause.may_pass();
         let part =
             || FetchError::Part(Source::Address(address.clone()).to_string(), cause.clone().into());
         let mut traffic = self.traffic();
+        if role == Role::Data && is_own && (is_forbidden || status == Some(403)) {
+            traffic.withheld.get_or_insert_with(part);
+        }
         match role {
             Role::Page => traffic.failure = Some(cause),
             Role::Data if matches!(cause, FetchError::Leak { .. }) => traffic.mishap = Some(cause),
@@ -194,13 +199,11 @@ fn outgoing(request: &Value) -> Outgoing {
 
 fn described(reply: &Reply) -> Value {
     let headers = reply.headers.iter().filter(|(name, _)| *name != header::TRANSFER_ENCODING);
-    let headers = headers.map(|(name, value)| {
-        json!({ "name": name.as_str(), "value": String::from_utf8_lossy(value.as_bytes()) })
-    });
+    let lines = headers.map(|(name, value)| [name.as_ref(), &b": "[..], value.as_bytes()].concat());
     json!({
         "responseCode": reply.status.as_u16(),
         "responsePhrase": reply.status.canonical_reason().unwrap_or("Unknown"),
-        "responseHeaders": headers.collect::<Vec<_>>(),
+        "binaryResponseHeaders": BASE64_STANDARD.encode(lines.collect::<Vec<_>>().join(&0)),
         "body": BASE64_STANDARD.encode(&reply.body),
     })
 }

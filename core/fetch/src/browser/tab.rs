@@ -211,7 +211,9 @@ impl Tab {
         if let Some((recorder, screen)) = web.recorder(home.as_deref(), Some(session)) {
             recorder.keep_drawn(&screen, [page, address], &html)?;
         }
-        let landing = Landing::on_the_web(address, self.relay.traffic().reach, self.ticket.clone());
+        let traffic = self.relay.traffic();
+        let mut landing = Landing::on_the_web(address, traffic.reach, self.ticket.clone());
+        landing.withheld = traffic.withheld.clone();
         Ok(Document { bytes: html.into_bytes(), origin, landing, archive: None })
     }
 

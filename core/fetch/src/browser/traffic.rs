@@ -23,6 +23,8 @@ pub(super) struct Traffic {
     pub mishap: Option<FetchError>,
     /// Whether that was asked of the page's own site.
     pub is_mishap_own: bool,
+    /// The first data that the present document's own site did not let it have.
+    pub withheld: Option<FetchError>,
     /// Whether secrets have been typed in. From then on nothing is posted to another site.
     pub has_secrets: bool,
     pub last_change: Instant,
@@ -39,6 +41,7 @@ impl Traffic {
             reach,
             failure: None,
             mishap: None,
+            withheld: None,
             has_secrets: false,
             is_mishap_own: false,
             last_change: Instant::now(),
@@ -83,7 +86,10 @@ impl Traffic {
             }
             "Page.frameStartedLoading" if is_main => self.is_loading = true,
             "Page.frameStoppedLoading" if is_main => self.is_loading = false,
-            "Page.frameNavigated" if event["frame"]["id"] == main_frame => self.seen.clear(),
+            "Page.frameNavigated" if event["frame"]["id"] == main_frame => {
+                self.seen.clear();
+                self.withheld = None;
+            }
             "Inspector.targetCrashed" => {
                 self.failure = Some(FetchError::Browser("the page has crashed it".into()))
             }
