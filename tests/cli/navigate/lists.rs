@@ -189,3 +189,14 @@ fn a_counted_address_keeps_its_key_and_the_output_does_not_show_it() {
     assert_eq!(names(&finished), "Ash Elm");
     assert!(!finished.stdout.contains("k3"));
 }
+
+#[test]
+fn a_list_goes_on_behind_a_few_empty_pages() {
+    let server = serving(|path| {
+        let page: u32 = path.strip_prefix('/')?.parse().ok()?;
+        let names = ["", "Ash", "", "", "Elm", "", "Fir"].get(page as usize).unwrap_or(&"");
+        Some(list(names, &format!("/{}", page + 1)))
+    });
+    assert_eq!(names(&run(&shop_with(NEXT, ""), &server, "/1").done()), "Ash Elm Fir");
+    assert_eq!(pages_asked(&server).len(), 9);
+}

@@ -16,6 +16,9 @@ use super::{
     visit::{Order, Reading, Unread, Visited, identity},
 };
 
+/// A site that filters its pages can leave some empty, and another links on for ever.
+const EMPTY_PAGES_TO_END: usize = 3;
+
 /// A page that has been asked for.
 pub(super) struct Pending<'s> {
     pub order: Order,
@@ -35,20 +38,34 @@ impl<'s> Scheduler<'s, '_, '_> {
     /// Each page is asked for as soon as the one before it is read, and so ahead of that page's links.
     pub(super) fn list(&'s self, first: Pending<'s>) -> impl Stream<Item = (Order, Visited)> + 's {
         stream::unfold((Some(first), Trail::default()), move |(pending, mut trail)| async move {
-            let Pending { order, reading, is_guess } = pending?;
-            let visited = reading.await;
-            if trail.is_past_the_end(&visited, is_guess) && order.visit.pages_before > 0 {
-                return None;
+            let mut pending = pending?;
+            for _ in 0..EMPTY_PAGES_TO_END {
+                let Pending { order, reading, is_guess } = pending;
+                let visited = reading.await;
+                let is_past =
+                    trail.is_past_the_end(&visited, is_guess) && order.visit.pages_before > 0;
+                let leads_on = |it: &&Reading| match it.outcome.listed {
+                    Some(_) => !is_past,
+                    None => is_past || order.visit.pages_before == 0,
+                };
+                let next = visited
+                    .as_ref()
+                    .ok()
+                    .filter(leads_on)
+                    .and_then(|it| self.next(&order, it, &mut trail));
+                if !is_past {
+                    return Some(((order, visited), (next, trail)));
+                }
+                pending = next?;
             }
-            let next = visited.as_ref().ok().and_then(|it| self.next(&order, it, &mut trail));
-            Some(((order, visited), (next, trail)))
+            None
         })
     }
 
     fn next(&'s self, order: &Order, reading: &Reading, trail: &mut Trail) -> Option<Pending<'s>> {
         let Next::Page { link, is_guess } = &reading.outcome.next else { return None };
         let pages_before = order.visit.pages_before + 1;
-        let has_run_dry = reading.outcome.listed.is_none() && (*is_guess || pages_before > 1);
+        let has_run_dry = reading.outcome.listed.is_none() && *is_guess;
         if has_run_dry || self.tour.max_pages.is_some_and(|most| pages_before >= most.get()) {
             return None;
         }
