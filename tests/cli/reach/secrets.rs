@@ -1,4 +1,4 @@
-use std::process::Stdio;
+use std::{fs, os::unix::fs::PermissionsExt, process::Stdio};
 
 use serde_json::json;
 use wrapsmith_tests::{
@@ -26,6 +26,13 @@ fn secrets_come_from_the_users_file_however_it_was_saved() {
         .to_string();
     let wide: Vec<u8> =
         format!("\u{feff}{text}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let set_mode = |mode| {
+        fs::set_permissions(scratch.path(".secrets.json"), PermissionsExt::from_mode(mode)).unwrap()
+    };
+    scratch.write(".secrets.json", &text);
+    set_mode(0o644);
+    scratch.wrapsmith("run w").ends_with(1, "every user of this machine may read it");
+    set_mode(0o600);
     for content in [text.clone().into_bytes(), wide] {
         scratch.write(".secrets.json", content);
         assert_eq!(scratch.wrapsmith("run w --format json").done().json(), records([0]));

@@ -1,10 +1,10 @@
-//! Cookies by RFC 6265. They live in memory only.
+//! Cookies by RFC 6265bis. They live in memory only.
 
 use std::{collections::HashMap, sync::Mutex};
 
 use cookie_store::{Cookie, CookieDomain, CookieStore};
 use http::{HeaderMap, HeaderValue, header};
-use url::Url;
+use url::{Host, Url};
 
 use crate::web::lock;
 
@@ -45,9 +45,14 @@ impl Jar {
             }
             cookie.domain = CookieDomain::HostOnly(domain.clone());
         }
-        if cookie.name().len() + cookie.value().len() <= MAX_COOKIE_BYTES {
+        let mut stores = lock(&self.0);
+        let store = stores.entry(address.port()).or_default();
+        if cookie.name().len() + cookie.value().len() <= MAX_COOKIE_BYTES
+            && keeps_its_prefix(&cookie)
+            && (is_secure(address) || !poses_as_secure(&cookie, store))
+        {
             // It fails only for a cookie that has expired.
-            let _ = lock(&self.0).entry(address.port()).or_default().insert(cookie, address);
+            let _ = store.insert(cookie, address);
         }
     }
 
@@ -59,6 +64,39 @@ impl Jar {
         };
         stores.iter().flat_map(of_port).collect()
     }
+}
+
+/// `__Secure-` and `__Host-` promise a server that no other host or plain connection has set the cookie.
+fn keeps_its_prefix(cookie: &Cookie) -> bool {
+    let name = cookie.name().to_ascii_lowercase();
+    let is_secure = cookie.secure() == Some(true);
+    match name.starts_with("__host-") {
+        true => is_secure && cookie.domain().is_none() && cookie.path() == Some("/"),
+        false => is_secure || !name.starts_with("__secure-"),
+    }
+}
+
+/// Whether a cookie claims to be secure, or would take the place of one that is.
+fn poses_as_secure(cookie: &Cookie, store: &CookieStore) -> bool {
+    let dotted = |it: &Cookie| format!(".{}", it.domain.as_cow().unwrap_or_default());
+    let hides = |old: &Cookie| {
+        let (one, other) = (dotted(old), dotted(cookie));
+        old.name() == cookie.name()
+            && (one.ends_with(&other) || other.ends_with(&one))
+            && cookie.path.starts_with(&*old.path)
+    };
+    cookie.secure() == Some(true)
+        || store.iter_unexpired().any(|old| old.secure() == Some(true) && hides(old))
+}
+
+/// As in browsers, this machine counts too.
+fn is_secure(address: &Url) -> bool {
+    address.scheme() == "https"
+        || match address.host() {
+            Some(Host::Ipv4(ip)) => ip.is_loopback(),
+            Some(Host::Ipv6(ip)) => ip.is_loopback(),
+            other => other == Some(Host::Domain("localhost")),
+        }
 }
 
 /// Whether two addresses are under one registered name, as `www.shop.example` and `api.shop.example` are.
@@ -95,6 +133,21 @@ mod tests {
         assert!(!sent("a=1; Domain=github.io", "https://a.github.io/", "https://b.github.io/"));
         assert!(!sent("a=1; Domain=example", "https://a.example/", "https://b.example/"));
         assert!(sent("a=1; Domain=localhost", "http://localhost/", "http://localhost/"));
+    }
+
+    #[test]
+    fn neither_plain_http_nor_a_sibling_can_set_a_secure_cookie() {
+        let (plain, shop) = ("http://shop.example/", "https://shop.example/");
+        assert!(!sent("a=1; Secure", plain, shop));
+        assert!(!sent("__Secure-a=1", shop, shop) && sent("__Secure-a=1; Secure", shop, shop));
+        assert!(sent("__Host-a=1; Secure; Path=/", shop, shop));
+        let wide = "__HOST-a=1; Secure; Path=/; Domain=shop.example";
+        assert!(!sent(wide, "https://blog.shop.example/", shop));
+
+        let (jar, shop) = (Jar::default(), shop.parse().unwrap());
+        jar.set("id=mine; Secure", &shop);
+        jar.set("id=theirs", &plain.parse().unwrap());
+        assert_eq!(jar.header_for(&shop).unwrap(), "id=mine");
     }
 
     #[test]

@@ -112,10 +112,13 @@ fn origin_of(site: &Url) -> String {
 }
 
 /// A hyphen is spelt otherwise than a dot, or `my-bank.example` would get the secrets of `my.bank.example`.
+/// Plain `http` has its port named, or a wrapper could have a secret of `https` sent unencrypted.
 fn variable(site: &Url, name: &str) -> String {
     let host = site.host_str().unwrap_or_default().replace('_', "___").replace('-', "__");
     let host = host.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    let port = site.port().map(|port| format!("_{port}")).unwrap_or_default();
+    let port =
+        site.port_or_known_default().filter(|_| site.port().is_some() || site.scheme() == "http");
+    let port = port.map(|port| format!("_{port}")).unwrap_or_default();
     format!("{VARIABLE_PREFIX}_{name}_{host}{port}").to_ascii_uppercase()
 }
 
@@ -125,6 +128,10 @@ fn read(file: &Path) -> Result<Sites, FetchError> {
         Err(FetchError::NoSuchFile) => return Ok(Sites::new()),
         other => other.map_err(|cause| fault(cause.to_string()))?,
     };
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(&file.metadata()?) & 0o004 != 0 {
+        return Err(fault("every user of this machine may read it; `chmod 600` mends that".into()));
+    }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if is_malformed {
         return Err(fault("it is not UTF-8".into()));
@@ -162,6 +169,7 @@ mod tests {
         let of = |site: &str| super::variable(&site.parse().unwrap(), "password");
         assert_eq!(of("https://my.bank.example/in"), "WRAPSMITH_SECRET_PASSWORD_MY_BANK_EXAMPLE");
         assert_eq!(of("https://my-bank.example"), "WRAPSMITH_SECRET_PASSWORD_MY__BANK_EXAMPLE");
+        assert_eq!(of("http://my.bank.example"), "WRAPSMITH_SECRET_PASSWORD_MY_BANK_EXAMPLE_80");
         assert_eq!(of("http://localhost:8080"), "WRAPSMITH_SECRET_PASSWORD_LOCALHOST_8080");
     }
 }
