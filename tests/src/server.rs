@@ -41,7 +41,12 @@ pub struct Server {
 
 impl Server {
     pub fn new(respond: impl Fn(&Visit) -> Answer + Send + Sync + 'static) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        Self::on("127.0.0.1", respond)
+    }
+
+    /// At another address of the loopback network, which makes it another host.
+    pub fn on(ip: &str, respond: impl Fn(&Visit) -> Answer + Send + Sync + 'static) -> Self {
+        let listener = TcpListener::bind((ip, 0)).unwrap();
         let server = Self {
             address: format!("http://{}", listener.local_addr().unwrap()),
             visits: Arc::default(),

@@ -53,6 +53,8 @@ pub enum FetchError {
     Stopped,
     #[error("the transfer failed: {0}")]
     Transfer(String),
+    #[error("the server compressed the page with {0}, which was not asked for")]
+    Coding(String),
     #[error("the site's robots.txt forbids it")]
     Forbidden,
     #[error("the site's robots.txt cannot be read, which forbids all its pages: {0}")]
@@ -127,7 +129,7 @@ impl FetchError {
         }
     }
 
-    /// Whether the server has surely not acted on the request.
+    /// Whether the server has turned the request away, so that a form may be sent again.
     pub(crate) fn is_turned_away(&self) -> bool {
         let statuses = [StatusCode::TOO_MANY_REQUESTS, StatusCode::SERVICE_UNAVAILABLE];
         matches!(self, Self::Connect(_))

@@ -3,14 +3,14 @@
 use std::{
     collections::HashMap,
     net::{IpAddr, SocketAddr, ToSocketAddrs},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
 };
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
-use crate::FetchError;
+use crate::{FetchError, web::lock};
 
 /// Where a request may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,13 +60,12 @@ impl Hosts {
     }
 
     fn look_up(&self, name: &str) -> Vec<IpAddr> {
-        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(ips) = known().get(name) {
+        if let Some(ips) = lock(&self.known).get(name) {
             return ips.clone();
         }
         let ips =
             (name, 0).to_socket_addrs().into_iter().flatten().map(|socket| socket.ip()).collect();
-        known().entry(name.into()).or_insert(ips).clone()
+        lock(&self.known).entry(name.into()).or_insert(ips).clone()
     }
 }
 

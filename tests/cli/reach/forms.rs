@@ -154,3 +154,16 @@ fn steps_in_the_wrong_place_are_refused() {
         paragraphs(steps).wrapsmith("run w").ends_with(1, message);
     }
 }
+
+#[test]
+fn a_post_is_sent_again_only_if_the_server_turned_it_away() {
+    for (headers, posts) in [(&["Retry-After: 0"][..], 2), (&[], 1)] {
+        let server = Server::new(move |visit| match visit.path.as_str() {
+            "/order" if visit.earlier == 0 => answer(503, headers, ""),
+            _ => html(&[], "<form method=post action=/order><input name=q></form><p>Done</p>"),
+        });
+        paragraphs(&format!("start '{}/'\nsubmit with q = 'tea'", server.address))
+            .wrapsmith("run w");
+        assert_eq!(server.paths().iter().filter(|it| *it == "/order").count(), posts);
+    }
+}

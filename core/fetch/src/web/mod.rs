@@ -2,10 +2,12 @@
 //! retries, the host's gate, and the transport.
 
 mod cache;
+pub(crate) mod coding;
 mod gate;
 mod recording;
 mod retry;
 mod robots;
+mod robots_text;
 pub(crate) mod rota;
 pub(crate) mod transport;
 
@@ -292,7 +294,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[cfg(test)]
 mod tests {
-    use std::{net::TcpListener, thread};
+    use wrapsmith_tests::{Server, answer};
 
     use super::*;
     use crate::{Fetcher, Source};
@@ -303,22 +305,13 @@ mod tests {
         let mut fetcher = Fetcher::default();
         Arc::get_mut(&mut fetcher.web).unwrap().hosts =
             Arc::new(Hosts::new(|ip| ip.to_string() != "127.0.0.2"));
-        let private = TcpListener::bind("127.0.0.1:0").unwrap();
-        let port = private.local_addr().unwrap().port();
-        let public = tiny_http::Server::http("127.0.0.2:0").unwrap();
-        let start = Target::named(
-            Source::parse(format!("http://{}/", public.server_addr())).unwrap(),
-            None,
-        );
-        thread::spawn(move || {
-            let location: tiny_http::Header =
-                format!("Location: http://127.0.0.1:{port}/").parse().unwrap();
-            for request in public.incoming_requests() {
-                let status = if request.url() == "/" { 200 } else { 302 };
-                let _ = request
-                    .respond(tiny_http::Response::empty(status).with_header(location.clone()));
-            }
+        let private = Server::new(|_| answer(200, &[], ""));
+        let port = private.address.rsplit(':').next().unwrap();
+        let location = format!("Location: {}", private.address);
+        let public = Server::on("127.0.0.2", move |visit| {
+            answer(if visit.path == "/" { 200 } else { 302 }, &[&location], "")
         });
+        let start = Target::named(Source::parse(&public.address).unwrap(), None);
 
         let landing = fetcher.get(&start).unwrap().landing;
         let by_host = |host| format!("http://{host}:{port}/");
@@ -328,8 +321,7 @@ mod tests {
             let refusal = fetcher.get(&start.follow(&landing, &link).unwrap()).unwrap_err();
             assert!(matches!(refusal, FetchError::Private(_)), "{link}: {refusal}");
         }
-        private.set_nonblocking(true).unwrap();
-        assert!(private.accept().is_err(), "nothing connected");
+        assert!(private.paths().is_empty());
     }
 
     #[test]

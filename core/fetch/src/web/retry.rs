@@ -85,10 +85,14 @@ impl Web {
         }
         let is_overloaded =
             matches!(reply.status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE);
-        if let Some(pause) = retry_after(&reply).or(is_overloaded.then_some(backoff)) {
+        let asked_pause = retry_after(&reply);
+        if let Some(pause) = asked_pause.or(is_overloaded.then_some(backoff)) {
             gate.pause(pause);
         }
-        Err(failure)
+        // A gateway also says 503 when it has lost the answer to a form that did arrive.
+        let may_have_acted =
+            reply.status == StatusCode::SERVICE_UNAVAILABLE && asked_pause.is_none();
+        if may_have_acted && !request.method.is_safe() { Ok(reply) } else { Err(failure) }
     }
 }
 

@@ -6,9 +6,9 @@ use std::{
 };
 
 use texting_robots::Robot;
-use url::{Position, Url};
+use url::Url;
 
-use super::{Errand, Purpose, Web, lock};
+use super::{Errand, Purpose, Web, lock, robots_text};
 use crate::FetchError;
 
 /// The standard asks for at least 500 KiB. What lies beyond is ignored.
@@ -27,9 +27,9 @@ pub(super) struct Known {
 
 impl Web {
     pub(super) fn check_robots(&self, address: &Url, errand: Errand) -> Result<(), FetchError> {
-        match self
-            .ask_robots(address, errand, |rules| rules.allowed(&address[..Position::AfterQuery]))?
-        {
+        match self.ask_robots(address, errand, |rules| {
+            rules.allowed(&robots_text::plain_address(address))
+        })? {
             Some(false) => Err(FetchError::Forbidden),
             _ => Ok(()),
         }
@@ -105,7 +105,8 @@ impl Web {
 fn parse(bytes: &[u8]) -> Option<Robot> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     // A line that the limit cut in two would say something else.
-    let text = if bytes.len() > MAX_BYTES { text.rsplit_once('\n')?.0 } else { &text };
+    let text = if bytes.len() > MAX_BYTES { text.rsplit_once(['\r', '\n'])?.0 } else { &text };
+    let text = &robots_text::plain_file(text);
     let read = |text: &str| Robot::new(AGENT, text.as_bytes()).ok();
     // One rule that is too intricate must not void the others.
     read(text).or_else(|| {

@@ -2,13 +2,14 @@
 
 use std::{
     error::Error,
-    io::{self, Read},
+    io::{self, BufRead, BufReader, Read},
     sync::{Arc, OnceLock},
     time::{Duration, Instant, SystemTime},
 };
 
 use http::{HeaderMap, HeaderName, Method, StatusCode, Version, header};
 use mime::Mime;
+use percent_encoding::{CONTROLS, percent_encode};
 use reqwest::{
     Proxy,
     blocking::{Client, ClientBuilder, Response},
@@ -16,7 +17,7 @@ use reqwest::{
 };
 use url::Url;
 
-use super::{Purpose, robots};
+use super::{Purpose, coding, robots};
 use crate::{FetchError, FetchOptions, hosts::Hosts};
 
 /// A body that trickles in may take so many timeouts in all.
@@ -44,7 +45,9 @@ pub(crate) struct Reply {
 
 impl Reply {
     pub fn media_type(&self) -> Option<Mime> {
-        self.text(header::CONTENT_TYPE)?.parse().ok()
+        // Blanks before a `;` and empty parameters are allowed, but the parser refuses them.
+        let parts = self.text(header::CONTENT_TYPE)?.split(';').map(str::trim);
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(";").parse().ok()
     }
 
     /// Whether it is all that was asked for.
@@ -54,9 +57,10 @@ impl Reply {
     }
 
     pub fn redirect(&self) -> Option<String> {
-        let location =
-            self.headers.get(header::LOCATION).filter(|_| self.status.is_redirection())?;
-        Some(String::from_utf8_lossy(location.as_bytes()).into())
+        let leads_on = self.status.is_redirection() && self.status != StatusCode::NOT_MODIFIED;
+        let location = self.headers.get(header::LOCATION).filter(|_| leads_on)?;
+        // Its bytes go back to the server as they came, whatever their encoding.
+        Some(percent_encode(location.as_bytes(), CONTROLS).to_string())
     }
 
     pub fn text(&self, name: HeaderName) -> Option<&str> {
@@ -84,7 +88,9 @@ impl Transport {
     ) -> Result<Reply, FetchError> {
         let client = self.client(&request.address, options, hosts)?;
         let builder = client.request(request.method.clone(), request.address.clone());
-        let mut builder = builder.headers(request.headers.clone());
+        let mut builder = builder
+            .headers(request.headers.clone())
+            .header(header::ACCEPT_ENCODING, coding::ACCEPTED);
         if !request.method.is_safe() {
             builder = builder.body(request.body.clone());
         }
@@ -95,12 +101,12 @@ impl Transport {
         };
         let mut response = builder.send().map_err(|error| explain(&error, options.timeout))?;
         let (status, is_unframed) = (response.status(), is_unframed(&response));
-        let headers = std::mem::take(response.headers_mut());
+        let mut headers = std::mem::take(response.headers_mut());
         if !status.is_success() && !matches!(request.purpose, Purpose::Part { .. }) {
-            let _ = read(response, MAX_IGNORED_BYTES, options.timeout);
+            let _ = read(response, &mut headers, MAX_IGNORED_BYTES, options.timeout);
             return Ok(Reply { status, headers, body: Vec::new(), is_unframed: false });
         }
-        let body = read(response, max_bytes as u64 + 1, options.timeout)?;
+        let body = read(response, &mut headers, max_bytes as u64 + 1, options.timeout)?;
         if body.len() > max_bytes && request.purpose != Purpose::Robots {
             return Err(FetchError::TooLarge(max_bytes));
         }
@@ -152,31 +158,34 @@ pub(super) fn proxy(address: &Url) -> Result<Proxy, FetchError> {
 
 fn is_unframed(response: &Response) -> bool {
     let has = |name| response.headers().contains_key(name);
-    let says_close = || {
-        response
-            .headers()
-            .get(header::CONNECTION)
-            .is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"close"))
-    };
-    // Decompression drops the length too, so its absence alone tells nothing.
-    (response.version() < Version::HTTP_11 || says_close())
+    response.version() < Version::HTTP_2
         && !has(header::CONTENT_LENGTH)
         && !has(header::TRANSFER_ENCODING)
 }
 
-/// Reads at most `limit` bytes.
-fn read(response: Response, limit: u64, timeout: Duration) -> Result<Vec<u8>, FetchError> {
+/// Decompresses, and reads at most `limit` bytes.
+fn read(
+    response: Response,
+    headers: &mut HeaderMap,
+    limit: u64,
+    timeout: Duration,
+) -> Result<Vec<u8>, FetchError> {
     const MAX_RESERVED: u64 = 4 << 20;
     let time = timeout.saturating_mul(TIMEOUTS_FOR_A_BODY);
     let mut body =
         Vec::with_capacity(response.content_length().unwrap_or(0).min(MAX_RESERVED) as usize);
-    let mut reader = Timed { response, start: Instant::now(), time }.take(limit);
-    match reader.read_to_end(&mut body) {
-        Ok(_) => Ok(body),
-        Err(_) if reader.get_ref().is_overdue() => Err(FetchError::Endless(time)),
+    let mut wire = BufReader::new(Timed { response, start: Instant::now(), time });
+    let result = coding::decoded(headers, Box::new(&mut wire))
+        .and_then(|decoded| decoded.take(limit).read_to_end(&mut body));
+    // A connection is used again only once its reply has been read to the end.
+    match result.and_then(|_| wire.fill_buf().map(drop)) {
+        Ok(()) => Ok(body),
+        Err(_) if wire.get_ref().is_overdue() => Err(FetchError::Endless(time)),
         Err(error) => Err(match error.get_ref().and_then(|inner| inner.downcast_ref()) {
             Some(inner) => explain(inner, timeout),
-            None => FetchError::Transfer(root_cause(&error).to_string()),
+            None => error
+                .downcast()
+                .unwrap_or_else(|other| FetchError::Transfer(root_cause(&other).to_string())),
         }),
     }
 }

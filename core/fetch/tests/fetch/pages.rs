@@ -76,3 +76,50 @@ fn failures_name_their_cause() {
         failure(&dead_address()).starts_with("cannot connect to the server: Connection refused")
     );
 }
+
+#[test]
+fn a_content_coding_is_undone_however_it_is_named() {
+    let fetched = |coding: &str, body: Vec<u8>| {
+        let header = format!("Content-Encoding: {coding}");
+        Server::new(move |_| answer(200, &[&header], &body)).get(&Fetcher::browsing(), "/")
+    };
+    let zipped = gzip(b"Tea");
+    let bare = zipped[10..zipped.len() - 8].to_vec();
+    let zlib = [&b"\x78\x9C"[..], &bare, b"\x02\x2A\x01\x1B"].concat();
+    let cases = [
+        ("GZIP", zipped.clone()),
+        ("x-gzip", zipped.clone()),
+        ("gzip, gzip", gzip(&zipped)),
+        ("gzip", [gzip(b"Te"), gzip(b"a")].concat()),
+        ("gzip", [&zipped[..], b"\n<!-- 3 ms -->"].concat()),
+        ("br", b"\x0B\x01\x80Tea\x03".into()),
+        ("deflate", zlib),
+        ("deflate", bare),
+        ("UTF-8", "Tea".into()),
+    ];
+    for (coding, body) in cases {
+        assert_eq!(fetched(coding, body), "Tea", "{coding}");
+    }
+    assert!(fetched("x-gzip", zipped[..14].into()).starts_with("the transfer failed"));
+    assert!(fetched("br", b"\x0B\x01\x80Te".into()).starts_with("the transfer failed"));
+    assert!(fetched("zstd", zipped).starts_with("the server compressed the page with zstd"));
+}
+
+#[test]
+fn a_charset_is_found_in_each_spelling_that_the_standard_allows() {
+    for media_type in ["text/html ; charset=koi8-r", "text/html;;charset=koi8-r;"] {
+        let site = Server::new(move |_| answer(200, &[&format!("Content-Type: {media_type}")], ""));
+        let charset = fetch(&site.address).unwrap().origin.charset;
+        assert_eq!(charset.as_deref(), Some("koi8-r"), "{media_type}");
+    }
+}
+
+#[test]
+fn a_redirect_keeps_the_bytes_of_its_address_and_status_304_is_none() {
+    let site = Server::new(|visit| match visit.path.as_str() {
+        "/" => Answer::Close(b"HTTP/1.0 301 X\r\nLocation: /caf\xE9\r\n\r\n".into()),
+        _ => answer(304, &["Location: /elsewhere"], ""),
+    });
+    assert!(failure(&site.address).contains("304"));
+    assert_eq!(site.paths(), ["/", "/caf%E9"]);
+}

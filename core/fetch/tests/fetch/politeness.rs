@@ -104,3 +104,25 @@ fn crawl_delay_spaces_the_requests_of_all_threads() {
         assert!(visit.time - start >= Duration::from_millis(200) * number);
     }
 }
+
+#[test]
+fn a_rule_holds_however_it_or_the_address_is_spelt() {
+    let cases = [
+        ("Disallow: /~ann", "/%7eann", "/ann"),
+        ("Disallow: /%7Eann", "/~ann", "/ann"),
+        ("Disallow: /caf%c3%a9", "/café", "/cafe"),
+        ("Disallow: /café", "/caf%c3%a9", "/cafe"),
+        ("Disallow: /a%2Fb", "/a%2fb", "/a/b"),
+        ("Disallow: /star-%2A", "/star-*", "/star-x"),
+        ("Disallow: /api/$metadata", "/api/$metadata", "/api/"),
+        ("Disallow: /*?q='{", "/find?q='{", "/find?q=x"),
+        ("Disallow:\nDisallow: /\nAllow: /open", "/shut", "/open"),
+        ("Disallow: /b\n\nUser-agent: Wrapsmith/1.0 # us\nDisallow: /a", "/a", "/b"),
+        ("Disallow: /\rUser-agent: wrapsmith\rDisallow:\rDisallow: /a$", "/a", "/ab"),
+    ];
+    for (rules, shut, open) in cases {
+        let server = with_robots(200, format!("User-agent: *\n{rules}"));
+        let answers = [shut, open].map(|path| server.get(&Fetcher::default(), path));
+        assert_eq!(answers, [FORBIDDEN, "page"], "{rules}");
+    }
+}

@@ -1,16 +1,26 @@
 //! The end-to-end tests' loopback server, with a fetcher to ask it.
 
-#[path = "../../../../tests/src/server.rs"]
-#[allow(dead_code, reason = "the end-to-end tests read more of a visit")]
-mod shared;
-
-use std::io::Write;
+use std::{io::Write, ops::Deref};
 
 use flate2::{Compression, write::GzEncoder};
-pub use shared::*;
 use wrapsmith_fetch::{FetchOptions, Fetcher, Source};
+pub use wrapsmith_tests::{Answer, Visit, answer, dead_address};
+
+pub struct Server(wrapsmith_tests::Server);
+
+impl Deref for Server {
+    type Target = wrapsmith_tests::Server;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
 
 impl Server {
+    pub fn new(respond: impl Fn(&Visit) -> Answer + Send + Sync + 'static) -> Self {
+        Self(wrapsmith_tests::Server::new(respond))
+    }
+
     pub fn source(&self, path: &str) -> Source {
         Source::parse(format!("{}{path}", self.address)).unwrap()
     }
