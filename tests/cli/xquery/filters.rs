@@ -34,7 +34,8 @@ const DATES: &str = "2024-04-23|23/04/2024|4/23/2024|23. 4. 2024|April 23rd, 202
     ٢٣/٠٤/٢٠٢٤|05/05/2024|1er juil. 2024|Since March 2019|Sept. 3, 2024 at 12:05 a.m.|8pm, 3 May 2024|\
     13.05.2024, 20.30 Uhr|3 mai 2024 à 9h15|2024年5月3日 下午3:30|2024-05-03T09:15:07.250Z|\
     Fri, 03 May 2024 09:15:00 -0500|03/04/2024|13/04/24|13 Apr 24|April 13|Sold out 2024|30 February 2024|\
-    3 jui 2024|3 May 2024 25:00|May 3-15, 2024|3 May 2024 10:00-11:30|1/5/2024 to 3/5/2024|3 May 2024 9:00 UTC";
+    3 jui 2024|3 May 2024 25:00|May 3-15, 2024|3 May 2024 10:00-11:30|1/5/2024 to 3/5/2024|3 May 2024 9:00 UTC|\
+    03/04|29.2.|4/23|3/4 9:00";
 
 const LINKS: &str = "x.html|../../../y/./z/..|/r o/é?q=é'#f g|?d|#e|//Other.example:443|..\\w|\
     HTTP://A.example:80/a/../b|mailto:a@b.example|./|a%20b/{c}";
@@ -51,7 +52,7 @@ fn listed(texts: &str) -> String {
 pub fn add(cases: &mut Cases) {
     cases.add_rules("//p", PATTERNS, TEXTS);
     cases.add_rules("//p", ". => number\n. => number('.')\n. => number(',')", &listed(NUMBERS));
-    let orders = ". => date\n. => date('dmy')\n. => date('mdy')\n. => date('ymd')";
+    let orders = ". => date\n. => date('dmy')\n. => date('mdy')\n. => date('ymd')\n. => date('dm')\n. => date('md')";
     cases.add_rules("//p", orders, &listed(DATES));
     let settled = "page { row in //p {\n where not(contains(., 'x'))
         price = b => number\n day = i => match('on (.+)') => date } }";

@@ -41,7 +41,9 @@ impl Reading {
         match self {
             Self::Text => Vec::new(),
             Self::Number(_) => [".", ","].map(|mark| Self::Number(Some(mark))).into(),
-            Self::Date(_) => ["dmy", "mdy", "ymd"].map(|order| Self::Date(Some(order))).into(),
+            Self::Date(_) => {
+                ["dmy", "mdy", "ymd", "dm", "md"].map(|order| Self::Date(Some(order))).into()
+            }
         }
     }
 

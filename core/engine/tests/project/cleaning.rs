@@ -39,6 +39,8 @@ fn the_values_settle_their_spelling_or_leave_it_to_the_author() {
             date(None),
             vec![(date(Some("dmy")), "2024-04-03"), (date(Some("mdy")), "2024-03-04")],
         ),
+        ("03/04", date(None), vec![(date(Some("dm")), "--04-03"), (date(Some("md")), "--03-04")]),
+        ("03/04|23/04", date(None), vec![(date(Some("dm")), "--04-03")]),
         ("3 May 2024", date(None), vec![(date(None), "2024-05-03")]),
     ] {
         let scratch = tempfile::TempDir::new().unwrap();

@@ -40,7 +40,7 @@ pub(crate) static FILTERS: &[Entry] = &[
     },
     Entry {
         name: "date",
-        usage: "date, date('dmy'), date('mdy') or date('ymd')",
+        usage: "date, date('dmy'), date('mdy'), date('ymd'), date('dm') or date('md')",
         argument: Argument::DateOrder(Action::Date),
     },
     Entry {

@@ -21,11 +21,19 @@ pub(crate) enum Order {
     DayMonthYear,
     MonthDayYear,
     YearMonthDay,
+    /// These two are for dates that have no year.
+    DayMonth,
+    MonthDay,
 }
 
 impl Order {
-    pub const NAMES: [(&str, Self); 3] =
-        [("dmy", Self::DayMonthYear), ("mdy", Self::MonthDayYear), ("ymd", Self::YearMonthDay)];
+    pub const NAMES: [(&str, Self); 5] = [
+        ("dmy", Self::DayMonthYear),
+        ("mdy", Self::MonthDayYear),
+        ("ymd", Self::YearMonthDay),
+        ("dm", Self::DayMonth),
+        ("md", Self::MonthDay),
+    ];
 }
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -40,6 +48,8 @@ pub(crate) enum DateFault {
         "has no full year; `date('dmy')`, `date('mdy')` or `date('ymd')` reads it as 1969 to 2068"
     )]
     ShortYear,
+    #[error("has no year; `date('dm')` or `date('md')` reads it as a day of any year")]
+    NoYear,
     #[error("is not a date in that order")]
     OtherOrder,
 }
@@ -61,6 +71,16 @@ pub(super) fn read(
     let tokens = tokens(&text);
     let numbers = tokens.iter().filter(|token| matches!(token, Digits(_))).count();
     let day = match numbers {
+        _ if matches!(order, Some(Order::DayMonth | Order::MonthDay)) => {
+            let day = without_year(&tokens, order).filter(|_| time.is_empty());
+            return day.ok_or(DateFault::OtherOrder);
+        }
+        2 if [Order::DayMonth, Order::MonthDay]
+            .iter()
+            .any(|it| without_year(&tokens, Some(*it)).is_some()) =>
+        {
+            Err(DateFault::NoYear)
+        }
         1 if time.is_empty() => return month_alone(&tokens),
         2 => with_month_name(&tokens, order),
         3 => in_figures(&tokens, order, column),
@@ -133,6 +153,7 @@ fn in_figures(
         Order::DayMonthYear => spell(last, second, first),
         Order::MonthDayYear => spell(last, first, second),
         Order::YearMonthDay => spell(first, second, last),
+        Order::DayMonth | Order::MonthDay => None,
     };
     match order {
         _ if is_full(first) => in_order(Order::YearMonthDay).ok_or(DateFault::NotADate),
@@ -145,6 +166,14 @@ fn in_figures(
             },
         ),
     }
+}
+
+/// Two figures and nothing else, written as XML Schema's `gMonthDay`: `--04-23`.
+fn without_year(tokens: &[Token], order: Option<Order>) -> Option<String> {
+    const LEAP_YEAR: &str = "2000";
+    let [Digits(first), Digits(last)] = *tokens else { return None };
+    let (month, day) = if order == Some(Order::MonthDay) { (first, last) } else { (last, first) };
+    Some(spell(LEAP_YEAR, month, day)?.replacen(LEAP_YEAR, "-", 1))
 }
 
 fn is_full(year: &str) -> bool {
@@ -201,6 +230,7 @@ mod tests {
             ("03.04.2024", Ambiguous),
             ("13/04/24", ShortYear),
             ("13 Apr 24", ShortYear),
+            ("03/04", NoYear),
             ("April 13", NotADate),
             ("3 days ago", NotADate),
             ("Sold out 2024", NotADate),
@@ -218,8 +248,11 @@ mod tests {
 
     #[test]
     fn a_named_order_is_binding() {
-        let readings = Order::NAMES.map(|(_, order)| alone("03/04/05", Some(order)).unwrap());
-        assert_eq!(readings, ["2005-04-03", "2005-03-04", "2003-04-05"]);
+        let readings =
+            |text| Order::NAMES.map(|(_, order)| alone(text, Some(order)).unwrap_or_default());
+        assert_eq!(readings("03/04/05"), ["2005-04-03", "2005-03-04", "2003-04-05", "", ""]);
+        assert_eq!(readings("03/04"), ["", "", "", "--04-03", "--03-04"]);
+        assert_eq!(readings("29.2."), ["", "", "", "--02-29", ""]);
         assert_eq!(alone("3 Apr 69", Some(Order::DayMonthYear)).as_deref(), Ok("1969-04-03"));
         assert_eq!(alone("4/23/2024", Some(Order::DayMonthYear)), Err(DateFault::OtherOrder));
     }

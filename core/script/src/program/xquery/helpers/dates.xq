@@ -86,6 +86,12 @@ declare function local:day-in-figures($tokens as xs:string*, $order as xs:string
     else local:day($figures[3], $figures[1], $figures[2])
 };
 
+declare function local:day-without-year($tokens as xs:string*, $order as xs:string) as xs:string? {
+  let $figures := if ($order = 'md') then $tokens else reverse($tokens)
+  where count($figures) = 2
+  return local:day('2000', $figures[1], $figures[2]) ! ('-' || substring(., 5))
+};
+
 (: The date in a text, read day first and month first. :)
 declare function local:date-readings($text as xs:string, $order as xs:string?) as map(*) {
   map:merge(
@@ -94,7 +100,8 @@ declare function local:date-readings($text as xs:string, $order as xs:string?) a
     let $numbers := count($tokens[matches(., '^[0-9]')])
     for $way in ('dmy', 'mdy')
     let $day :=
-      if ($numbers = 1 and not($cut?time)) then local:month-alone($tokens)
+      if ($order = ('dm', 'md')) then local:day-without-year($tokens[not($cut?time)], $order)
+      else if ($numbers = 1 and not($cut?time)) then local:month-alone($tokens)
       else if ($numbers = 2) then local:day-with-month-name($tokens, $order)
       else if ($numbers = 3) then local:day-in-figures($tokens, $order, $way)
       else ()
