@@ -88,14 +88,15 @@ class Bench:
             if not all(found):
                 raise SystemExit(f"the first screen lacks one of {wanted}")
             values = [each[0] for each in found] or [texts[len(texts) // 2][1]]
-            first = values[0]
+            first, path_middle = values[0], (path[1] + path[3]) / 2
             return Layout(
                 corner=corner,
                 first_text=first,
                 first_pixels=window.pixels(first),
                 values=values,
                 others=[edges for _, edges in texts],
-                path=(path[0], path[1], path[0] + 1000, path[3]),
+                # A few rows through its text: to fetch more pixels takes time from the wizard.
+                path=(path[0], path_middle - 2, path[0] + 1000, path_middle + 2),
                 output=(xml[0], xml[3] + 20, xml[0] + 200, xml[3] + 180),
                 page=(first[0], first[1], first[0] + 100, first[1] + 200),
                 count=(record[2] - 50, record[1], record[2], record[3]),
@@ -156,7 +157,7 @@ class Bench:
         window.point(layout.path)
         window.time(partial(window.press, "F11"), layout.output)
         left, top, *_ = layout.output
-        steps = (left, top, left + 40, layout.path[1] - 20)
+        steps = (left, top, left + 40, layout.path[1] - 26)
         repeat("step in", steps, "F11")
         repeat("step to the next record", steps, "Right")
 

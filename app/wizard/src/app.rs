@@ -7,6 +7,7 @@ use egui::{Context, Key, ViewportCommand};
 use crate::browsing::Browser;
 use crate::mirror::{Mirror, Pointer};
 use crate::state::{Command, Effect, Inspect, State};
+use crate::theme;
 use crate::ui::Panels;
 use crate::upkeep::Upkeep;
 use crate::view::{self, Instruction, Report, Stage, Twin};
@@ -17,6 +18,7 @@ pub struct Wizard {
     stage: Stage,
     twin: Twin,
     browser: Browser,
+
     upkeep: Upkeep,
     mirror: Option<Mirror>,
     results: (Sender<Command>, Receiver<Command>),
@@ -72,6 +74,13 @@ impl Wizard {
             mirror.set_old_survey(survey);
         }
         for report in self.stage.reports() {
+            // A panel takes a second frame to fit new contents.
+            if matches!(
+                report,
+                Report::Picked(_) | Report::Beneath { .. } | Report::Crossed { .. } | Report::Shown
+            ) {
+                context.request_repaint();
+            }
             match report {
                 Report::Shown if self.mirror.is_some() => {
                     self.stage.view.send(&Instruction::Survey)
@@ -83,10 +92,6 @@ impl Wizard {
                     // egui does not see a click on the page, which should end typing like any other.
                     context.memory_mut(|memory| memory.stop_text_input());
                     self.state.apply(Command::Pick(pick));
-                    // A job's result brings a frame of its own, which this one would hold up.
-                    if !self.state.is_busy() {
-                        context.request_repaint();
-                    }
                 }
                 Report::Beneath { nodes } => self.state.apply(Inspect::Beneath(nodes).into()),
                 Report::Crossed { place, record } => {
@@ -156,6 +161,10 @@ impl eframe::App for Wizard {
             ui.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::paper().to_normalized_gamma_f32()
     }
 
     fn output_hook(&mut self, context: &Context, output: &mut egui::FullOutput) {

@@ -8,6 +8,7 @@ mod app;
 mod browsing;
 mod fields;
 mod home;
+mod locations;
 mod mirror;
 mod paths;
 mod places;
@@ -17,6 +18,7 @@ mod run;
 mod state;
 mod theme;
 mod timeline;
+mod typed;
 mod ui;
 mod upkeep;
 mod view;
@@ -66,7 +68,8 @@ fn main() -> ExitCode {
         .with_app_id("wrapsmith")
         .with_min_inner_size([960.0, 560.0])
         .with_icon(theme::icon());
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    // The panels have flat colours, which dithering leaves as they are.
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|creation| {
         theme::install(&creation.egui_ctx);
         creation.egui_ctx.options_mut(|options| {

@@ -17,10 +17,10 @@ use webkit2gtk::{
 use wrapsmith_engine::{Button, FilledForm, Gesture, SNAPSHOT_SCRIPT, Sight};
 use wrapsmith_page::Url;
 use wry::raw_window_handle::HasWindowHandle;
-use wry::{PermissionResponse, WebViewBuilder, WebViewExtUnix};
+use wry::{PermissionResponse, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
 use super::Order;
-use crate::platform::ViewWindow;
+use crate::platform::{ViewWindow, sandboxed_view};
 use crate::state::Browse;
 use crate::view::{Berth, Survey};
 
@@ -100,7 +100,10 @@ impl LiveView {
         context: &egui::Context,
         is_surveyed: bool,
     ) -> Result<Self, Box<dyn Error + Send + Sync>> {
-        let view = WebViewBuilder::new()
+        let relative = sandboxed_view();
+        let view = relative
+            .into_iter()
+            .fold(WebViewBuilder::new(), WebViewBuilder::with_related_view)
             .with_incognito(true)
             .with_focused(false)
             .with_autoplay(false)

@@ -9,15 +9,17 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use wrapsmith_engine::Project;
+use wrapsmith_schema::FieldPath;
 
 use super::{Home, write_json};
+use crate::typed::Typed;
 
 const FORMAT: u32 = 1;
 const NOTE: &str = "note.json";
 const LOCK: &str = "lock";
 
 /// What a copy needs besides the project.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     pub name: String,
     /// The project's own folder, and the stamp of its files.
@@ -25,6 +27,9 @@ pub struct Note {
     pub sources: HashMap<String, String>,
     /// A script that did not parse yet.
     pub draft: Option<String>,
+    pub typed: Typed,
+    /// The field whose new name was being typed.
+    pub renaming: Option<FieldPath>,
 }
 
 #[derive(Serialize, Deserialize)]

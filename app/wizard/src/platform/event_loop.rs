@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use eframe::{AppCreator, EframePumpStatus, NativeOptions, UserEvent};
 use gtk::glib;
-use winit::event_loop::{ControlFlow, EventLoop};
+use winit::event_loop::{ControlFlow, DeviceEvents, EventLoop};
 use winit::platform::x11::{EventLoopBuilderExtX11, register_xlib_error_hook};
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 
@@ -34,6 +34,9 @@ pub fn run(name: &str, options: NativeOptions, create: AppCreator<'_>) -> Result
     gtk::init().map_err(|_| StartError::NoDisplay)?;
     let mut event_loop = EventLoop::<UserEvent>::with_user_event().with_x11().build()?;
     ignore_errors_of_gtk(&event_loop);
+    // Each move of the pointer over a view would draw the panels anew, before the view even hears of it.
+
+    event_loop.listen_device_events(DeviceEvents::Never);
 
     let context = Rc::new(OnceCell::new());
     let created = Rc::clone(&context);

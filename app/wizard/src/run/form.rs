@@ -7,7 +7,7 @@ use wrapsmith_engine::Source;
 use wrapsmith_schema::Format;
 use wrapsmith_script::Params;
 
-use crate::state::{from_home, source_of};
+use crate::locations::{from_home, source_of};
 
 /// Each with its name in the window, and its name for the command line, which is its extension too.
 pub const FORMATS: [(Format, &str, &str); 5] = [

@@ -2,6 +2,7 @@
 
 mod form;
 
+use std::fmt;
 use std::io::BufWriter;
 use std::path::PathBuf;
 
@@ -9,6 +10,8 @@ use wrapsmith_engine::{Batch, Commission, Draft, Error, Fetcher, PageReport, Pro
 use wrapsmith_schema::TableOptions;
 
 pub use form::{FORMATS, Form, Order};
+
+use crate::words::counted;
 
 /// How many troubles a report keeps.
 const MOST_TROUBLES: usize = 50;
@@ -18,6 +21,15 @@ pub struct Report {
     /// Where the output is: NAME.partial.EXT if there were troubles.
     pub file: PathBuf,
     pub troubles: Vec<String>,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let records = counted(self.summary.records, "record");
+        let pages = counted(self.summary.pages, "page");
+        let name = self.file.file_name().unwrap_or_default().display();
+        write!(out, "{records} from {pages} saved in {name}")
+    }
 }
 
 /// Does what `wrapsmith run` does. A run that was stopped writes nothing, and has no report.

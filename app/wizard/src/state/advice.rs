@@ -3,7 +3,7 @@
 use wrapsmith_engine::Finding;
 use wrapsmith_schema::FieldPath;
 
-use super::{Command, Intent, Notice, Running, State, Tab, Tone};
+use super::{Command, Intent, Keeping, Notice, Running, State, Tab, Tone};
 use crate::fields;
 use crate::words::counted;
 
@@ -45,6 +45,10 @@ impl State {
             ("Type an address, or open a saved page.".into(), None)
         } else if self.script_fault().is_some() {
             ("The script has an error to mend.".into(), rules())
+        } else if self.typed_dtd().is_some() {
+            let show = || ("Show it", Keeping::set(|it| it.shows_dtd = true));
+            let show = (!self.keeper.settings.shows_dtd).then(show);
+            ("Apply or revert what you typed in the DTD's text.".into(), show)
         } else if self.selected_link().is_some() {
             ("Say what this link is: a way to other pages, or a field.".into(), None)
         } else if self.selection.is_some() {

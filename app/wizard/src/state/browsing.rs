@@ -6,7 +6,7 @@ use wrapsmith_engine::{Browsed, Fetcher, FilledForm, Gesture, Secret, Sight, Sou
 use wrapsmith_page::{Page, Url};
 
 use super::command::guarded;
-use super::{Command, Effect, Refusal, State};
+use super::{Command, Refusal, State};
 use crate::browsing::{Order, Trail};
 
 pub enum Browse {
@@ -158,11 +158,11 @@ impl State {
         sight.address = trail.anchor().cloned().unwrap_or(sight.address);
         let (project, recording) = (self.project().clone(), trail.recording.clone());
         let follow = self.followed().cloned();
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let browsed =
                 guarded(|| project.replay(&Fetcher::browsing(), recording, sight, follow));
             Browse::Replayed(job, browsed.map(Box::new)).into()
-        })));
+        });
     }
 
     fn take_browsed(&mut self, job: u64, browsed: Result<Box<Browsed>, Refusal>) {
@@ -194,7 +194,7 @@ impl State {
         }
         let secrets = self.browsing.offered.clone();
         let store = move || Browse::Remembered(guarded(|| Secret::store(&secrets))).into();
-        self.effects.push(Effect::Run(Box::new(store)));
+        self.start_job(store);
     }
 
     /// Whether the page looks like the empty frame that a script fills.

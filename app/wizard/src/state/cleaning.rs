@@ -4,7 +4,7 @@ use wrapsmith_engine::{Cleaned, Cleaning, Project, Reading};
 use wrapsmith_schema::FieldPath;
 
 use super::command::guarded;
-use super::{Command, Dialog, Effect, Refusal, State};
+use super::{Command, Dialog, Refusal, State};
 
 pub enum Clean {
     /// Tries each way on a field.
@@ -126,10 +126,10 @@ impl State {
     fn survey(&mut self, field: FieldPath) {
         let (project, revision) = (self.project().clone(), self.history.present().revision);
         self.cleaner.is_surveying = true;
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let offers = CleanWay::ALL.map(|way| way.offer(&project, &field)).into();
             Clean::Surveyed(Box::new(Survey { field, revision, offers })).into()
-        })));
+        });
     }
 
     fn choose_way(&mut self, way: CleanWay) -> Result<(), Refusal> {

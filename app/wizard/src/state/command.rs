@@ -7,8 +7,9 @@ use wrapsmith_engine::Proposal;
 use wrapsmith_page::NodeId;
 use wrapsmith_schema::{FieldPath, Occurs};
 
-use super::files::{Opened, Written};
 use super::learning::Analysed;
+use super::opening::Opened;
+use super::saving::Written;
 use super::{Clean, FileAction, Keeping, Navigation, Refusal, Running, Shaping, SiteCommand};
 use super::{Tab, Take, Target};
 use crate::paths::Notation;
@@ -87,6 +88,7 @@ pub enum Command {
     Inspect(super::Inspect),
     EditScript(String),
     DiscardEdit,
+    Type(super::Typing),
     Accept(Proposal),
     Decline(Proposal),
 
@@ -95,6 +97,7 @@ pub enum Command {
 
     // The results of jobs.
     Analysed(Box<Analysed>),
+    Assess(super::assessing::Assessing),
     Judged(super::verdicts::Judged),
     Opened(u64, Vec<Result<Opened, Refusal>>),
     Written(Result<Written, Refusal>),
@@ -106,11 +109,16 @@ impl Command {
         match self {
             Self::Offer(command) => matches!(command, super::OfferCommand::Found(..)),
             Self::Keep(keeping) => keeping.is_routine(),
+            Self::Run(running) => matches!(running, Running::Ended(..)),
             Self::Inspect(inspect) => inspect.is_passing(),
             Self::Site(command) => matches!(command, SiteCommand::Previewed(..)),
             other => matches!(
                 other,
-                Self::Hover(_) | Self::Analysed(_) | Self::Judged(_) | Self::ShowTab(_)
+                Self::Hover(_)
+                    | Self::Analysed(_)
+                    | Self::Assess(_)
+                    | Self::Judged(_)
+                    | Self::ShowTab(_)
             ),
         }
     }

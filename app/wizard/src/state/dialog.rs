@@ -6,9 +6,10 @@ use wrapsmith_engine::Cleaned;
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::{Params, Start};
 
-use super::files::{OpenedProject, from_home};
 use super::keeping::Restored;
+use super::opening::OpenedProject;
 use super::{Refusal, State, Target, empty_project};
+use crate::locations::from_home;
 
 pub enum Dialog {
     Path {
@@ -94,6 +95,10 @@ impl State {
         Ok(())
     }
 
+    pub(super) fn close_path_dialog(&mut self) {
+        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Path { .. }));
+    }
+
     pub(super) fn proceed(&mut self) -> Result<(), Refusal> {
         match self.dialog.take() {
             Some(Dialog::Unsaved(leaving)) => self.leave(leaving),
@@ -111,7 +116,7 @@ impl State {
     }
 
     pub(super) fn leave_for(&mut self, leaving: Leaving) {
-        if self.is_unsaved() {
+        if self.has_work_to_lose() || self.runner.is_running() {
             self.dialog = Some(Dialog::Unsaved(leaving));
         } else {
             self.leave(leaving);

@@ -6,7 +6,7 @@ use wrapsmith_engine::Proposal;
 use wrapsmith_schema::{EditError, FieldPath, Occurs, Schema};
 use wrapsmith_script::Script;
 
-use super::history::History;
+use super::undo::History;
 use super::{Draft, Due, Intent, Refusal, State, Tab, Work};
 use crate::fields::Fields;
 use crate::view::Document;

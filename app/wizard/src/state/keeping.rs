@@ -8,7 +8,7 @@ use wrapsmith_engine::Project;
 
 use super::command::guarded;
 use super::dialog::Leaving;
-use super::files::OpenedProject;
+use super::opening::OpenedProject;
 use super::{Command, Due, Effect, Refusal, State, Tab, Target};
 use crate::home::{Abandoned, Autosave, Home, Note, Settings};
 
@@ -49,8 +49,8 @@ pub struct Keeper {
     /// Files of the project's folder that something else has changed.
     pub changed: Vec<PathBuf>,
     autosave: Option<Arc<Autosave>>,
-    /// The revision and the script of the last copy.
-    copied: Option<(u64, String)>,
+    /// The revision and the note of the last copy.
+    copied: Option<(u64, Note)>,
     is_copying: bool,
     has_warned: bool,
 }
@@ -128,7 +128,7 @@ impl State {
     fn on_folder(&mut self, job: impl FnOnce(Project, PathBuf) -> Keeping + Send + 'static) {
         if let Some(folder) = self.folder.clone() {
             let project = self.project().clone();
-            self.effects.push(Effect::Run(Box::new(move || job(project, folder).into())));
+            self.start_job(move || job(project, folder).into());
         }
     }
 
@@ -148,13 +148,13 @@ impl State {
 
     fn start_restoring(&mut self) {
         let Some(from) = self.keeper.abandoned.first().cloned() else { return };
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let restored = guarded(|| from.restore()).map(|(project, folder)| Restored {
                 opened: OpenedProject { project, folder },
                 from,
             });
             Keeping::Restored(restored.map(Box::new)).into()
-        })));
+        });
     }
 
     pub(super) fn recover(&mut self, Restored { opened, from }: Restored) {
@@ -164,6 +164,7 @@ impl State {
         self.saved_revision = self.next_serial();
         self.sources.clone_from(&from.note.sources);
         from.note.draft.iter().for_each(|text| self.edit_script(text.clone()));
+        self.recover_typed(from.note.typed.clone(), from.note.renaming.clone());
         self.keeper.abandoned.retain(|other| other.written != from.written);
         self.keeper.autosave = self.keeper.home.as_ref().map(|it| it.autosave(Some(from)).into());
         self.tell(match is_detached {
@@ -179,7 +180,7 @@ impl State {
             settings.prefers_table = self.tab == Tab::Table;
         }
         self.folder.iter().for_each(|folder| settings.note_recent(folder));
-        if self.is_unsaved() {
+        if self.has_work_to_lose() {
             self.copy_if_stale();
         } else if let Some(autosave) = self.keeper.autosave.take() {
             autosave.discard();
@@ -188,25 +189,31 @@ impl State {
     }
 
     fn copy_if_stale(&mut self) {
-        let (revision, script) = (self.history.present().revision, self.script_text());
-        let is_copied =
-            self.keeper.copied.as_ref().is_some_and(|it| (it.0, &*it.1) == (revision, script));
-        let is_early = self.keeper.is_copying || self.is_analysing;
-        let Some(home) = self.keeper.home.as_ref().filter(|_| !is_copied && !is_early) else {
+        if self.keeper.is_copying || self.is_analysing {
+            return;
+        }
+        let note = Note {
+            name: self.name(),
+            origin: None,
+            sources: self.sources.clone(),
+            draft: self.draft.as_ref().map(|draft| draft.text.clone()),
+            typed: self.typed.clone(),
+            renaming: self.renaming.clone(),
+        };
+        let present = Some((self.history.present().revision, note.clone()));
+        let Some(home) = self.keeper.home.as_ref().filter(|_| self.keeper.copied != present) else {
             return;
         };
         let autosave = self.keeper.autosave.clone().unwrap_or_else(|| home.autosave(None).into());
         let (project, folder) = (self.project().clone(), self.folder.clone());
-        let draft = self.draft.as_ref().map(|_| script.to_owned());
-        let note = Note { name: self.name(), origin: None, sources: self.sources.clone(), draft };
-        self.keeper.copied = Some((revision, script.to_owned()));
+        self.keeper.copied = present;
         (self.keeper.autosave, self.keeper.is_copying) = (Some(Arc::clone(&autosave)), true);
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let origin = folder.map(|folder| (folder.clone(), project.stamp(&folder)));
             let result = guarded(|| autosave.write(&project, Note { origin, ..note }));
             std::thread::sleep(REST);
             Keeping::Copied(result).into()
-        })));
+        });
     }
 
     fn take_copied(&mut self, result: Result<(), Refusal>) -> Result<(), Refusal> {
@@ -223,6 +230,7 @@ impl State {
     pub(super) fn quit(&mut self) {
         self.keeper.close_project();
         self.keeper.home = None;
+        self.stop_run();
         self.effects.push(Effect::Quit);
     }
 

@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use wrapsmith_engine::Error;
+use wrapsmith_engine::{Error, Lesson};
 use wrapsmith_schema::Occurs;
 
 use super::command::guarded;
-use super::{Command, Due, Effect, Refusal, State, Work};
+use super::{Command, Due, Refusal, State, Work};
 use crate::analysis::Analysis;
 
 pub struct Analysed {
@@ -21,11 +21,7 @@ impl Work {
     pub(super) fn learn(&mut self, sample: Option<usize>) -> Result<(), Error> {
         match std::mem::replace(&mut self.due, Due::Nothing) {
             Due::Nothing => {}
-            Due::Assess => {
-                self.lesson = Arc::new(self.project.clone().relearn()?);
-                // The author has just written these rules, or has seen the proposals before.
-                self.declined.clone_from(&self.lesson.proposals);
-            }
+            Due::Assess => self.take_assessment(Arc::new(self.project.clone().relearn()?)),
             Due::Relearn => {
                 self.lesson = Arc::new(self.project.relearn()?);
                 if let Some(sample) = sample {
@@ -34,6 +30,12 @@ impl Work {
             }
         }
         Ok(())
+    }
+
+    /// The author has just written the rules, or has seen the lesson's proposals before.
+    pub(super) fn take_assessment(&mut self, lesson: Arc<Lesson>) {
+        self.declined.clone_from(&lesson.proposals);
+        self.lesson = lesson;
     }
 
     /// Makes each new field required if every record has it, so that its loss will be noticed.
@@ -70,14 +72,15 @@ impl State {
         }
         self.is_analysing = true;
         let (mut work, sample) = (self.history.present().clone(), self.sample);
-        self.effects.push(Effect::Run(Box::new(move || {
-            let learned = guarded(|| work.learn(Some(sample)));
+        self.start_job(move || {
+            let learned =
+                if work.awaits_rest() { Ok(()) } else { guarded(|| work.learn(Some(sample))) };
             let previewed = guarded(|| Ok::<_, Error>(Analysis::new(&work.project, sample)));
             let fault = learned.err().or_else(|| previewed.as_ref().err().cloned());
             let mut analysis = previewed.unwrap_or_default();
             analysis.subject = Some((work.revision, sample));
             Command::Analysed(Box::new(Analysed { work, analysis, fault }))
-        })));
+        });
     }
 
     pub(super) fn take_analysis(
@@ -88,7 +91,10 @@ impl State {
         if analysis.subject != Some((self.history.present().revision, self.sample)) {
             return Ok(());
         }
-        *self.history.present_mut() = work;
+        // Typed rules may have been assessed meanwhile.
+        if !work.awaits_rest() {
+            *self.history.present_mut() = work;
+        }
         self.analysis = Arc::new(analysis);
         self.follow_project();
         if self.step.take().is_some() {

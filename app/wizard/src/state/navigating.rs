@@ -9,7 +9,8 @@ use wrapsmith_schema::FieldPath;
 use wrapsmith_script::{Diagnostic, Event, Script};
 
 use super::command::guarded;
-use super::{Command, Dialog, Effect, Intent, Refusal, Selection, State, Tab, Take};
+use super::{Command, Dialog, Intent, Refusal, Selection, State, Tab, Take};
+use crate::typed::Slot;
 
 pub enum Navigation {
     /// Makes the next click the link to the next page.
@@ -66,6 +67,7 @@ impl State {
             Navigation::AddParameter(span, name) => {
                 self.rewrite(|script| script.with_start_hole(span, &name))?;
                 self.dialog = None;
+                self.typed.clear(Slot::Parameter);
                 self.tell(format!("Set it with --param {name}=…"));
             }
             Navigation::RemoveParameter(name) => self.rewrite(|it| it.without_param(&name))?,
@@ -151,11 +153,11 @@ impl State {
         self.opening = Some((job, project.link_at(sample, link).unwrap_or_default()));
         self.deselect();
         self.await_next_field();
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let from = Arc::clone(project.samples()[sample].page());
             let page = guarded(|| project.fetch_linked(sample, link));
             Navigation::Arrived(job, Box::new(Arrival { from, link, purpose, page })).into()
-        })));
+        });
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wrapsmith_engine::{Error, Lesson, Offer, Project};
 
 use super::command::guarded;
-use super::{Command, Due, Effect, Refusal, State, empty_project};
+use super::{Command, Due, Refusal, State, empty_project};
 
 /// A revision of the project, and the sample in the view.
 type Subject = (u64, usize);
@@ -64,11 +64,11 @@ impl State {
         }
         self.offering.is_searching = true;
         let project = self.project().clone();
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             // The author did not ask for this, and so is not troubled with its failure.
             let tables = guarded(|| Ok::<_, Error>(project.offers(subject.1)));
             OfferCommand::Found(subject, tables.unwrap_or_default()).into()
-        })));
+        });
     }
 
     pub(super) fn carry_out_offer(&mut self, command: OfferCommand) -> Result<(), Refusal> {
@@ -96,10 +96,10 @@ impl State {
         self.offering.taking = Some(table);
         let (mut project, subject) = (self.project().clone(), self.offer_subject());
         let keeps_schema = self.schema() != empty_project().schema();
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let lesson = guarded(|| project.take_offer(subject.1, table, keeps_schema));
             OfferCommand::Taken(subject, lesson.map(|lesson| Box::new((project, lesson)))).into()
-        })));
+        });
     }
 
     fn adopt_table(&mut self, (project, lesson): (Project, Lesson)) -> Result<(), Refusal> {
@@ -117,6 +117,8 @@ impl State {
 mod tests {
     use super::*;
     use crate::state::tests::{DTD, Session, field};
+
+    use crate::state::Effect;
 
     #[test]
     fn taking_a_table_is_one_step_to_undo() {

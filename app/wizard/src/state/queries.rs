@@ -8,6 +8,7 @@ use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::RuleBody;
 
 use super::{Intent, State, Take};
+use crate::typed::Slot;
 use crate::view::{Aim, Scene};
 use crate::{fields, theme};
 
@@ -93,6 +94,7 @@ impl State {
         self.repairing.as_ref().is_some_and(|it| it.is_working())
             || self.watching.as_ref().is_some_and(|it| it.is_working())
             || self.is_analysing
+            || self.is_assessing
             || self.is_writing
             || self.inspection.is_working()
             || self.opening.is_some()
@@ -104,10 +106,16 @@ impl State {
     }
 
     /// Merely to have opened a page or a DTD is no work to lose.
-    pub(super) fn is_unsaved(&self) -> bool {
+    pub fn is_unsaved(&self) -> bool {
         let work = self.history.present();
         self.draft.is_some()
+            || self.typed.slots().any(Slot::is_savable)
             || (work.revision != self.saved_revision && (work.is_authored || self.folder.is_some()))
+    }
+
+    /// Saving does not keep the text of a form.
+    pub(super) fn has_work_to_lose(&self) -> bool {
+        self.is_unsaved() || self.typed.slots().next().is_some()
     }
 
     pub fn can_undo(&self) -> bool {

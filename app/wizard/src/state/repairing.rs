@@ -7,8 +7,8 @@ use wrapsmith_page::NodeId;
 use wrapsmith_schema::FieldPath;
 
 use super::command::guarded;
-use super::history::History;
-use super::{Command, Due, Effect, Intent, Refusal, State, Take};
+use super::undo::History;
+use super::{Command, Due, Intent, Refusal, State, Take};
 use crate::repair::{Choices, Layers, Misfit, Review, Sheet};
 use crate::view::{Aim, Document, Outline, Pick, Scene};
 use crate::words::counted;
@@ -206,10 +206,10 @@ impl State {
         let Some(repairing) = &mut self.repairing else { return };
         repairing.awaited = Some((job, choices.clone()));
         let earlier = repairing.review().cloned();
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let review = guarded(|| Review::new(project, sample, choices, earlier.as_deref()));
             RepairCommand::Reviewed(job, review.map(Box::new)).into()
-        })));
+        });
     }
 
     fn apply_repair(&mut self) -> Result<(), Refusal> {

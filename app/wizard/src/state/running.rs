@@ -1,4 +1,4 @@
-//! The dialog that runs the wrapper and saves its records.
+//! Runs the wrapper and saves its records. A run goes on when its dialog is closed.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,8 +7,9 @@ use wrapsmith_engine::{Fetcher, Sample};
 use wrapsmith_schema::Format;
 
 use super::command::guarded;
-use super::{Command, Dialog, Due, Effect, Refusal, State};
+use super::{Command, Dialog, Due, Effect, Notice, Refusal, State, Tone};
 use crate::run::{self, Form, Report};
+use crate::typed::Slot;
 
 pub enum Running {
     Ask,
@@ -31,6 +32,20 @@ pub struct Runner {
     written: Vec<PathBuf>,
     /// Where an unsaved wrapper goes when its command is copied.
     export: PathBuf,
+    /// Whether a run has ended with troubles that the author has yet to see.
+    pub has_news: bool,
+}
+
+impl Runner {
+    /// How many pages the run that is under way has read.
+    pub fn progress(&self) -> Option<usize> {
+        let Phase::Running(_, fetcher) = &self.phase else { return None };
+        Some(fetcher.progress().pages())
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.progress().is_some()
+    }
 }
 
 #[derive(Default)]
@@ -43,6 +58,11 @@ pub enum Phase {
     Running(u64, Arc<Fetcher>),
     Stopped,
     Ended(Report),
+}
+
+fn announcement(report: &Report) -> Notice {
+    let tone = if report.troubles.is_empty() { Tone::Good } else { Tone::Warning };
+    Notice { tone, text: report.to_string() }
 }
 
 /// `NAME.EXT` in the current folder, or else `NAME-2.EXT` and so on.
@@ -60,28 +80,58 @@ impl State {
     pub(super) fn run(&mut self, running: Running) -> Result<(), Refusal> {
         match running {
             Running::Ask => self.ask_run()?,
-            Running::Edit(form) => {
-                (self.runner.form, self.runner.phase) = (Some(form), Phase::Asking);
-                self.dialog = Some(Dialog::Run { fault: None });
-            }
+            Running::Edit(form) => self.edit_run(form),
             Running::Start => self.start_run()?,
             Running::Stop => self.stop_run(),
             Running::CopyCommand => self.copy_command()?,
-            Running::Ended(job, report) if matches!(self.runner.phase, Phase::Running(own, _) if own == job) =>
-            {
-                self.runner.phase = Phase::Asking;
-                if let Some(report) = report? {
-                    self.runner.written.push(report.file.clone());
-                    self.runner.phase = Phase::Ended(report);
-                }
+            Running::Ended(job, report) if matches!(self.runner.phase, Phase::Running(own, _) if own == job) => {
+                self.end_run(report)?
             }
             Running::Ended(..) => {}
         }
         Ok(())
     }
 
+    fn edit_run(&mut self, form: Form) {
+        if self.runner.form.as_ref().is_some_and(|old| old.pages != form.pages) {
+            self.typed.set(Slot::Pages, &form.pages, &self.runner.offered_pages);
+        }
+        self.runner.form = Some(form);
+        if !self.runner.is_running() {
+            self.runner.phase = Phase::Asking;
+        }
+        self.dialog = Some(Dialog::Run { fault: None });
+    }
+
+    fn end_run(&mut self, report: Result<Option<Report>, Refusal>) -> Result<(), Refusal> {
+        let is_watched = matches!(self.dialog, Some(Dialog::Run { .. }));
+        self.runner.phase = Phase::Asking;
+        match report {
+            Ok(None) => {}
+            Ok(Some(report)) => {
+                if !is_watched {
+                    self.notice = Some(announcement(&report));
+                }
+                self.runner.has_news = !is_watched && !report.troubles.is_empty();
+                self.runner.written.push(report.file.clone());
+                self.runner.phase = Phase::Ended(report);
+            }
+            Err(fault) if is_watched => return Err(fault),
+            // Any other dialog has nothing to do with it, and stays.
+            Err(fault) => {
+                let text = format!("the run failed: {fault}");
+                self.notice = Some(Notice { tone: Tone::Error, text });
+            }
+        }
+        Ok(())
+    }
+
     fn ask_run(&mut self) -> Result<(), Refusal> {
-        self.check_no_draft()?;
+        if self.runner.is_running() || std::mem::take(&mut self.runner.has_news) {
+            self.dialog = Some(Dialog::Run { fault: None });
+            return Ok(());
+        }
+        self.apply_typed()?;
         let pages = if self.script().start_template().is_some() {
             String::new()
         } else {
@@ -99,7 +149,7 @@ impl State {
             None => {
                 let file = unused_file(&self.name(), "csv").display().to_string();
                 Form {
-                    pages: pages.clone(),
+                    pages: self.typed.get(Slot::Pages).unwrap_or(&pages).into(),
                     params,
                     max_pages: String::new(),
                     format: Format::Csv,
@@ -139,9 +189,7 @@ impl State {
     }
 
     fn start_run(&mut self) -> Result<(), Refusal> {
-        let Some(form) =
-            self.runner.form.as_ref().filter(|_| !matches!(self.runner.phase, Phase::Running(..)))
-        else {
+        let Some(form) = self.runner.form.as_ref().filter(|_| !self.runner.is_running()) else {
             return Ok(());
         };
         let order = form.order()?;
@@ -155,10 +203,11 @@ impl State {
             self.runner.phase = Phase::Replacing;
             return Ok(());
         }
+        self.typed.clear(Slot::Pages);
         let (job, fetcher) = (self.next_serial(), Arc::new(Fetcher::default()));
         self.runner.phase = Phase::Running(job, Arc::clone(&fetcher));
         let mut work = self.history.present().clone();
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let report = guarded(|| {
                 if work.due == Due::Relearn {
                     work.learn(None)?;
@@ -166,21 +215,14 @@ impl State {
                 run::run(&work.project, &order, &fetcher)
             });
             Running::Ended(job, report).into()
-        })));
+        });
         Ok(())
     }
 
-    fn stop_run(&mut self) {
+    pub(super) fn stop_run(&mut self) {
         if let Phase::Running(_, fetcher) = &self.runner.phase {
             fetcher.progress().stop();
             self.runner.phase = Phase::Stopped;
-        }
-    }
-
-    /// A run ends with its dialog, however that is closed.
-    pub(super) fn stop_run_if_closed(&mut self) {
-        if !matches!(self.dialog, Some(Dialog::Run { .. })) {
-            self.stop_run();
         }
     }
 
@@ -211,6 +253,7 @@ impl State {
             (_, true) if self.folder.is_some() => self.save(None)?,
             (file, true) => self.export(file)?,
         }
+        self.typed.clear(Slot::Pages);
         self.effects.push(Effect::Copy(command));
         if matches!(self.runner.phase, Phase::Asking | Phase::Stopped) {
             self.runner.phase = Phase::Copied;

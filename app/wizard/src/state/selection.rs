@@ -12,7 +12,6 @@ use crate::{places, theme};
 
 /// A click that has not been given to a field.
 pub struct Selection {
-    pub serial: u64,
     /// What was clicked or dragged over.
     pub spot: Spot,
     pub caret: Option<Caret>,
@@ -81,21 +80,11 @@ impl State {
         caret: Option<Caret>,
         at: Option<[f32; 2]>,
     ) -> Option<Selection> {
-        let serial = self.next_serial();
         let node = self.node(spot.node)?;
         let steps = self.analysis.steps_under(node, caret);
         let take = Take::likeliest(node);
         let is_take_chosen = take == Some(Take::Attribute);
-        Some(Selection {
-            serial,
-            spot,
-            caret,
-            at,
-            take,
-            is_take_chosen,
-            steps,
-            covered: Vec::new(),
-        })
+        Some(Selection { spot, caret, at, take, is_take_chosen, steps, covered: Vec::new() })
     }
 
     pub(super) fn select_node(&mut self, node: NodeId) {

@@ -12,7 +12,7 @@ pub enum Shaping {
     Act(Option<FieldPath>, FieldAction),
     /// Ends the typing of a name, with the name unless it was given up.
     Name(Option<String>),
-    Move(FieldPath, Berth),
+    Move(FieldPath, Seat),
     /// A field is held over the page, at shares of its width and height.
     Drag {
         field: FieldPath,
@@ -38,7 +38,7 @@ pub enum FieldAction {
 
 /// A place in the tree.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Berth {
+pub struct Seat {
     pub parent: FieldPath,
     /// The name of the field that comes after it.
     pub before: Option<String>,
@@ -62,7 +62,7 @@ impl State {
                 }
                 _ => Ok(()),
             },
-            Shaping::Move(field, berth) => self.move_to(&field, &berth),
+            Shaping::Move(field, seat) => self.move_to(&field, &seat),
             Shaping::Drag { field, at, is_dropped } => {
                 self.deselect();
                 self.await_field(field);
@@ -84,7 +84,7 @@ impl State {
             FieldAction::Rename => true,
             _ if path.parent().is_none() => false,
             FieldAction::Up | FieldAction::Down | FieldAction::Unnest => {
-                self.berth(path, action).is_some()
+                self.seat(path, action).is_some()
             }
             FieldAction::Convert => !field.is_block() && !field.repeats(),
             FieldAction::Nest | FieldAction::Remove => true,
@@ -92,8 +92,8 @@ impl State {
     }
 
     fn act(&mut self, field: FieldPath, action: FieldAction) -> Result<(), Refusal> {
-        match (action, self.berth(&field, action)) {
-            (_, Some(berth)) => self.move_to(&field, &berth)?,
+        match (action, self.seat(&field, action)) {
+            (_, Some(seat)) => self.move_to(&field, &seat)?,
             (FieldAction::Rename, _) => self.renaming = Some(field),
             (FieldAction::Remove, _) => self.remove_field(&field)?,
             (FieldAction::Convert, _) => {
@@ -111,27 +111,27 @@ impl State {
     }
 
     /// Where an action takes a field.
-    fn berth(&self, path: &FieldPath, action: FieldAction) -> Option<Berth> {
+    fn seat(&self, path: &FieldPath, action: FieldAction) -> Option<Seat> {
         let (parent, mut siblings) = (path.parent()?, self.siblings(path));
         siblings.retain(|it| !it.is_text() && it.is_attribute() == path.name().starts_with('@'));
         let at = siblings.iter().position(|it| it.path == *path)?;
         let name = |at: usize| siblings.get(at).map(|it| it.name().to_owned());
         match action {
-            FieldAction::Up => Some(Berth { parent, before: name(at.checked_sub(1)?) }),
-            FieldAction::Down => name(at + 1).map(|_| Berth { parent, before: name(at + 2) }),
+            FieldAction::Up => Some(Seat { parent, before: name(at.checked_sub(1)?) }),
+            FieldAction::Down => name(at + 1).map(|_| Seat { parent, before: name(at + 2) }),
             FieldAction::Nest => {
                 let above = &siblings[at.checked_sub(1)?];
                 (above.is_block() && !above.holds_text())
-                    .then(|| Berth { parent: above.path.clone(), before: None })
+                    .then(|| Seat { parent: above.path.clone(), before: None })
             }
-            FieldAction::Unnest => self.berth_after(&parent),
+            FieldAction::Unnest => self.seat_after(&parent),
             _ => None,
         }
     }
 
-    pub fn berth_after(&self, path: &FieldPath) -> Option<Berth> {
+    pub fn seat_after(&self, path: &FieldPath) -> Option<Seat> {
         let next = self.siblings(path).into_iter().skip_while(|it| it.path != *path).nth(1);
-        Some(Berth { parent: path.parent()?, before: next.map(|it| it.name().into()) })
+        Some(Seat { parent: path.parent()?, before: next.map(|it| it.name().into()) })
     }
 
     fn siblings(&self, path: &FieldPath) -> Vec<Field> {
@@ -142,7 +142,7 @@ impl State {
     fn move_to(
         &mut self,
         field: &FieldPath,
-        Berth { parent, before }: &Berth,
+        Seat { parent, before }: &Seat,
     ) -> Result<(), Refusal> {
         let record_of = |block: FieldPath| {
             std::iter::successors(Some(block), FieldPath::parent).find(|it| self.rule(it).is_some())

@@ -7,7 +7,7 @@ use wrapsmith_engine::{FetchOptions, Fetcher, Sample};
 
 use super::command::guarded;
 use super::site_rows::{Sought, Whereabouts};
-use super::{Command, Due, Effect, Refusal, State, Tab};
+use super::{Command, Due, Refusal, State, Tab};
 use crate::analysis::SiteTable;
 
 pub enum SiteCommand {
@@ -107,9 +107,9 @@ impl State {
         let fetcher = Arc::clone(self.site.fetcher.get_or_insert_with(|| new().into()));
         let job = self.next_serial();
         self.site.awaited = Some((job, revision, fetcher.progress().pages()));
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             SiteCommand::Previewed(job, guarded(|| SiteTable::new(&project, &fetcher))).into()
-        })));
+        });
     }
 }
 

@@ -8,7 +8,7 @@ use wrapsmith_script::{Event, Trace, TraceStep};
 
 use super::command::guarded;
 use super::site::SiteCommand;
-use super::{Effect, Refusal, State};
+use super::{Refusal, State};
 use crate::analysis::SiteTable;
 
 /// A record, as far as one kind of page fills it.
@@ -71,7 +71,7 @@ impl State {
         let Some(sought) = Sought::new(table, row, column, self.project()) else { return };
         let (project, job) = (self.project().clone(), self.next_serial());
         self.opening = Some((job, "the record's page".into()));
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let has_it = |at: &usize| {
                 project.samples()[*at].followed() == sought.kind.as_ref()
                     && project.preview(*at).is_ok_and(|it| sought.step_in(&it.trace).is_some())
@@ -87,7 +87,7 @@ impl State {
                     }),
             });
             SiteCommand::Found(job, sought, found).into()
-        })));
+        });
     }
 
     pub(super) fn take_found(&mut self, sought: Sought, found: Whereabouts) -> Result<(), Refusal> {

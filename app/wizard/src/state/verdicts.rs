@@ -4,7 +4,7 @@ use wrapsmith_engine::{Error, Project, Question};
 use wrapsmith_script::Event;
 
 use super::command::guarded;
-use super::{Command, Effect, Refusal, State};
+use super::{Command, Refusal, State};
 use crate::repair::Misfit;
 
 pub struct Verdict {
@@ -71,12 +71,12 @@ impl State {
         }
         self.verdicts.is_judging = true;
         let project = self.project().clone();
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let samples = project.samples().iter().enumerate();
             let verdicts =
                 samples.map(|(at, it)| (it.name().to_owned(), Verdict::of(&project, at)));
             Command::Judged((revision, verdicts.collect()))
-        })));
+        });
     }
 
     pub(super) fn take_verdicts(&mut self, (revision, verdicts): Judged) {

@@ -3,8 +3,9 @@
 use wrapsmith_watch::{Destination, Interest, Row, Wish};
 
 use super::command::guarded;
-use super::{Command, Effect, Refusal, State};
+use super::{Command, Refusal, State};
 use crate::timeline::{Deed, Request, Timeline};
+use crate::typed::Slot;
 
 pub enum WatchCommand {
     Open,
@@ -89,7 +90,14 @@ impl State {
         };
         match command {
             WatchCommand::Leave => self.watching = None,
-            WatchCommand::Wish(wish) => watching.wish = wish,
+            WatchCommand::Wish(mut wish) => {
+                let opened = wish.as_mut().filter(|_| watching.wish.is_none());
+                if let Some((wish, address)) = opened.zip(self.typed.get(Slot::Recipient)) {
+                    wish.destination = destination_at(address);
+                }
+                self.typed.set(Slot::Recipient, wish.as_ref().map_or("", address_of), "");
+                watching.wish = wish;
+            }
             WatchCommand::Read(job, timeline) if watching.job == Some(job) => {
                 (watching.job, watching.is_acting) = (None, false);
                 self.take_timeline(*timeline?)?;
@@ -150,9 +158,9 @@ impl State {
         };
         change(&mut request);
         (watching.job, watching.is_acting) = (Some(job), request.deed.is_some());
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             WatchCommand::Read(job, guarded(|| request.fulfil().map(Box::new))).into()
-        })));
+        });
     }
 
     fn take_timeline(&mut self, mut timeline: Timeline) -> Result<(), Refusal> {
@@ -161,10 +169,23 @@ impl State {
             let count = |it: &Timeline| it.watch.subscriptions_to(&it.source).len();
             if watching.timeline.as_ref().is_some_and(|old| count(old) < count(&timeline)) {
                 watching.wish = None;
+                self.typed.clear(Slot::Recipient);
             }
             watching.timeline = Some(timeline);
         }
         news.transpose()?.into_iter().for_each(|news| self.tell(news));
         Ok(())
     }
+}
+
+fn address_of(wish: &Wish) -> &str {
+    match &wish.destination {
+        Destination::Feed => "",
+        Destination::Mail(address) | Destination::Webhook(address) => address,
+    }
+}
+
+fn destination_at(address: &str) -> Destination {
+    let kind = if address.contains("://") { Destination::Webhook } else { Destination::Mail };
+    kind(address.into())
 }

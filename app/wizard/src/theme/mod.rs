@@ -89,6 +89,7 @@ fn style(style: &mut Style) {
     spacing.item_spacing = vec2(6.0, 6.0);
     spacing.button_padding = vec2(9.0, 4.0);
     spacing.interact_size.y = 26.0;
+    spacing.icon_spacing = 6.0;
     spacing.menu_margin = Margin::same(6);
     spacing.tooltip_width = 380.0;
 

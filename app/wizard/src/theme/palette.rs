@@ -90,6 +90,7 @@ mod tests {
                     assert!(contrast(swatch, ground) >= 3.0, "{swatch:?} on {ground:?}");
                 }
             }
+            assert!(contrast(faint(), paper()) >= 3.0, "the border of a checkbox");
             assert!(contrast(on_accent(), accent()) >= 4.5);
         }
     }

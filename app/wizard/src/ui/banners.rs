@@ -1,6 +1,6 @@
 //! Bars across the window, for work that a crash left behind and for files that have changed on the disk.
 
-use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use egui::{Align, Label, Layout, Panel, RichText, Ui};
 
 use super::{Commands, widgets};
 use crate::state::{Keeping, State};
@@ -23,8 +23,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
 }
 
 fn bar(ui: &mut Ui, text: &str, [first, second]: [(&str, Keeping); 2], out: &mut Commands) {
-    let frame =
-        Frame::new().fill(theme::tint(theme::warning())).inner_margin(Margin::symmetric(16, 8));
+    let frame = super::frame(theme::tint(theme::warning()), 16, 8);
     Panel::top("banner").frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

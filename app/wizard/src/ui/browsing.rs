@@ -8,7 +8,7 @@ use wrapsmith_engine::{FilledForm, Gesture, Secret};
 use wrapsmith_page::Url;
 use wrapsmith_script::StepKind;
 
-use super::{Commands, toolbar, widgets};
+use super::{Commands, widgets};
 use crate::browsing::{self, Order};
 use crate::state::{Browse, Command, State, Tab};
 use crate::{theme, words};
@@ -20,8 +20,8 @@ pub struct BrowsePanels {
     address: Option<Option<Url>>,
 }
 
-fn frame(fill: Color32) -> Frame {
-    Frame::new().fill(fill).inner_margin(Margin::symmetric(10, 8))
+fn bar_frame(fill: Color32) -> Frame {
+    super::frame(fill, 10, 8)
 }
 
 /// Pick or Browse, in a row that is filled from the right.
@@ -46,13 +46,13 @@ pub fn mode_switch(ui: &mut Ui, state: &State, out: &mut Commands) {
 impl BrowsePanels {
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Commands {
         let mut out = Commands::new();
-        Panel::top("browse bar").frame(frame(theme::paper())).show(ui, |ui| {
+        Panel::top("browse bar").frame(bar_frame(theme::paper())).show(ui, |ui| {
             ui.horizontal(|ui| self.bar(ui, state, &mut out));
         });
-        Panel::bottom("recorded").frame(frame(theme::paper())).show(ui, |ui| {
+        Panel::bottom("recorded").frame(bar_frame(theme::paper())).show(ui, |ui| {
             ui.horizontal(|ui| recorded(ui, state, &mut out));
         });
-        CentralPanel::default().frame(Frame::new().fill(theme::paper())).show(ui, |ui| {
+        CentralPanel::default().frame(Frame::new()).show(ui, |ui| {
             if state.browsing.trail.address.is_some() || state.browsing.is_loading {
                 EmbeddedView::new(Id::unique(browsing::ROOM)).above().show_in(ui, ui.max_rect());
             } else {
@@ -79,7 +79,7 @@ impl BrowsePanels {
             self.typed = browsing.trail.address.as_ref().map(Url::to_string).unwrap_or_default();
             self.address = Some(browsing.trail.address.clone());
             if self.typed.is_empty() && !browsing.is_loading {
-                toolbar::select_all(ui, id, "");
+                widgets::select_all(ui, id, "");
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -163,7 +163,7 @@ pub fn banner(ui: &mut Ui, state: &State, out: &mut Commands) {
     } else {
         return;
     };
-    Panel::top("way here").frame(frame(theme::tint(colour))).show(ui, |ui| {
+    Panel::top("way here").frame(bar_frame(theme::tint(colour))).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 for (name, command) in choices {

@@ -1,77 +1,63 @@
-//! The panels. They read the state and answer with commands; what they keep themselves is only
-//! text that is still being typed.
+//! The panels. They read the state and answer with commands; they keep nothing that the author
+//! would miss.
 
 mod banners;
-mod browse;
 mod browsing;
-mod clean_menu;
 mod colouring;
 mod dialogs;
-mod dtd_text;
-mod field_card;
-mod field_drag;
-mod field_menu;
-mod field_row;
-mod field_tree;
 mod file_drop;
-mod follower;
-mod found_tables;
-mod help;
 mod history;
-mod inspect_tab;
-mod inspector;
-mod link_menu;
-mod linked_bar;
-mod page_tree;
-mod parameter_dialog;
 mod path_bar;
-mod question_card;
 mod repair;
 #[cfg(test)]
 mod rig;
-mod rules_tab;
-mod run_dialog;
 mod selection_menu;
 mod shortcuts;
-mod site_tab;
 #[cfg(test)]
 mod snapshots;
 mod status_bar;
-mod steps_tab;
-mod table_tab;
+mod tabs;
 mod toolbar;
+mod tree;
 mod welcome;
 mod widgets;
-mod xml_tab;
 
-use egui::{CentralPanel, EmbeddedView, Frame, Id, Margin, Panel, Ui};
+use egui::{
+    CentralPanel, Color32, EmbeddedView, Frame, Id, Margin, Panel, Ui, UiBuilder, UiStackInfo,
+};
 
 pub use colouring::prepare as prepare_colours;
 
-use crate::state::{Command, Keeping, State, Tab};
+use crate::state::{Command, Keeping, State};
 use crate::theme;
 
 const NARROWEST_PAGE: f32 = 400.0;
 
 type Commands = Vec<Command>;
 
-fn frame(fill: egui::Color32, x: i8, y: i8) -> Frame {
+/// The window is cleared to paper. To paint that again would be most of a frame's work without a graphics card.
+fn frame(fill: Color32, x: i8, y: i8) -> Frame {
+    let fill = if fill == theme::paper() { Color32::TRANSPARENT } else { fill };
     Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y))
 }
 
 #[derive(Default)]
 pub struct Panels {
     toolbar: toolbar::Toolbar,
-    tree: field_tree::FieldTree,
-    dtd_text: dtd_text::DtdText,
-    selection_menu: selection_menu::SelectionMenu,
+    tree: tree::FieldTree,
     dialogs: dialogs::Dialogs,
     browsing: browsing::BrowsePanels,
-    inspector: inspector::Inspector,
+    tabs: tabs::Tabs,
 }
 
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Commands {
+        // The edge of a list fades into the colour that it is told lies behind.
+        let ground = UiStackInfo::default().with_frame(Frame::new().fill(theme::paper()));
+        ui.scope_builder(UiBuilder::new().ui_stack_info(ground), |ui| self.screen(ui, state)).inner
+    }
+
+    fn screen(&mut self, ui: &mut Ui, state: &State) -> Commands {
         let repair = state.repairing.as_ref().map(|it| repair::show(ui, state, it));
         let history = || state.watching.as_ref().map(|it| history::show(ui, state, it));
         if let Some(mut out) = repair.or_else(history) {
@@ -99,9 +85,9 @@ impl Panels {
         browsing::banner(ui, state, &mut out);
         if let Some(follow) = state.followed() {
             let bar = Panel::top("way back").frame(frame(theme::tint(theme::accent()), 10, 6));
-            bar.show(ui, |ui| page_tree::way_back(ui, follow, state, &mut out));
+            bar.show(ui, |ui| tree::pages::way_back(ui, follow, state, &mut out));
         }
-        let page = CentralPanel::default().frame(frame(theme::paper(), 0, 0)).show(ui, |ui| {
+        let page = CentralPanel::default().frame(Frame::new()).show(ui, |ui| {
             if state.page().is_some() {
                 // The view keeps clear of the handles that resize the panels.
                 EmbeddedView::new(Id::unique(crate::view::PAGE))
@@ -111,13 +97,13 @@ impl Panels {
                 welcome::show(ui, state, &mut out);
             }
         });
-        field_drag::follow_pointer(
+        tree::drag::follow_pointer(
             ui.ctx(),
             page.response.rect.shrink2(egui::vec2(3.0, 0.0)),
             state,
             &mut out,
         );
-        self.selection_menu.show(ui.ctx(), page.response.rect, state, &mut out);
+        selection_menu::show(ui.ctx(), page.response.rect, state, &mut out);
         self.dialogs.show(ui.ctx(), state, &mut out);
         out
     }
@@ -138,7 +124,7 @@ impl Panels {
                 .default_size(width * 0.22)
                 .size_range(180.0..=(width * 0.4).max(181.0));
             text.frame(frame(theme::paper(), 10, 8))
-                .show(ui, |ui| self.dtd_text.show(ui, state, out));
+                .show(ui, |ui| tree::dtd_text::show(ui, state, out));
         }
         // The DTD's text may squeeze it, and it should not stay so.
         let output = Panel::right(if settings.shows_dtd { "squeezed output" } else { "output" })
@@ -146,10 +132,10 @@ impl Panels {
             .size_range(300.0..=(ui.available_width() - NARROWEST_PAGE).max(300.0));
         let output = output.frame(frame(theme::paper(), 10, 8)).show(ui, |ui| {
             if state.question().is_some() {
-                let card = Panel::bottom("question").frame(Frame::new()).show_separator_line(false);
-                card.resizable(false).show(ui, |ui| question_card::show(ui, state, out));
+                let card = widgets::foot("question");
+                card.show(ui, |ui| tabs::question_card::show(ui, state, out));
             }
-            self.tabs(ui, state, out);
+            self.tabs.show(ui, state, out);
         });
         // Only a drag tells what the author wants; a small window may have squeezed the panels.
         let [fields, output] = [fields, output].map(|panel| panel.response.rect.width().round());
@@ -160,23 +146,5 @@ impl Panels {
                 (it.fields_width, it.output_width) = (fields, Some(output))
             }));
         }
-    }
-
-    fn tabs(&mut self, ui: &mut Ui, state: &State, out: &mut Commands) {
-        let tabs = [
-            (Tab::Xml, "XML"),
-            (Tab::Table, "Table"),
-            (Tab::Rules, "Rules"),
-            (Tab::Steps, "Steps"),
-            (Tab::Inspect, "Inspect"),
-        ];
-        let tabs = tabs.into_iter().chain(state.navigates().then_some((Tab::Site, "Site")));
-        out.extend(widgets::segments(ui, state.tab, tabs).map(Command::ShowTab));
-        ui.separator();
-        match state.tab {
-            Tab::Site => site_tab::show(ui, state, out),
-            _ => self.inspector.show(ui, state, out),
-        }
-        ui.take_available_space();
     }
 }

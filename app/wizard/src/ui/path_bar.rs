@@ -1,8 +1,10 @@
 //! The path of the node under the pointer, which stays when the pointer leaves, and pinned paths.
 
+use egui::accesskit::Role;
 use egui::text::{LayoutJob, TextFormat};
 use egui::{
-    Align, Color32, Label, Layout, ScrollArea, Sense, Ui, scroll_area::ScrollBarVisibility,
+    Align, Color32, Label, Layout, Response, ScrollArea, Sense, Ui, WidgetInfo,
+    scroll_area::ScrollBarVisibility,
 };
 use wrapsmith_page::Node;
 
@@ -100,8 +102,7 @@ fn row(
 
 fn steps(ui: &mut Ui, node: Node<'_>, out: &mut Commands) {
     let area = ScrollArea::horizontal().stick_to_right(true);
-    area.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
-        ui.spacing_mut().button_padding.x = 4.0;
+    let shown = area.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
         let steps = paths::steps(node);
         let first = steps.len().saturating_sub(MOST_STEPS);
         for (index, step) in steps.into_iter().enumerate().skip(first) {
@@ -109,10 +110,29 @@ fn steps(ui: &mut Ui, node: Node<'_>, out: &mut Commands) {
                 ui.label(widgets::muted("›"));
             }
             let colour = if step == node { theme::accent() } else { theme::ink() };
-            let caption = widgets::code(words::shortened(&paths::caption(step), 28)).color(colour);
-            if ui.add(widgets::quiet(caption)).clicked() {
+            let caption = paths::caption(step);
+            if step_button(ui, &words::shortened(&caption, 28), colour).clicked() {
                 out.push(Command::Select(step.id()));
             }
         }
+        ui.min_rect().left()
     });
+    // The area learns only now how far to scroll, and a frame with the path out of place should not show.
+    if (shown.inner_rect.left() - shown.state.clamped_offset().x - shown.inner).abs() > 1.0 {
+        ui.request_discard("the path has another length");
+    }
+}
+
+/// One of egui's own buttons asks for another frame when it first shows, which would hold up the outline on the page.
+fn step_button(ui: &mut Ui, caption: &str, colour: Color32) -> Response {
+    const PADDING: f32 = 4.0;
+    let text = ui.painter().layout_no_wrap(caption.into(), theme::code(), colour);
+    let size = egui::vec2(text.size().x + 2.0 * PADDING, ui.spacing().interact_size.y);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, caption));
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, 6.0, theme::hover());
+    }
+    ui.painter().galley(rect.center() - text.size() / 2.0, text, colour);
+    response
 }

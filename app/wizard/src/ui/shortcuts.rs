@@ -2,7 +2,7 @@
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::{Commands, inspector};
+use super::{Commands, tabs};
 use crate::home::Appearance;
 use crate::state::{
     Command, FieldAction, FileAction, Keeping, Running, Shaping, State, Tab, WatchCommand,
@@ -119,7 +119,7 @@ pub const FILE_MENU: &[&[Action]] = &[
 
 pub const EDIT_MENU: &[&[Action]] = &[
     &[UNDO, REDO],
-    inspector::FINDING,
+    tabs::FINDING,
     &[
         Action {
             is_possible: State::has_fields,
@@ -180,7 +180,7 @@ pub const MENUS: [(&str, Key, &[&[Action]]); 5] = [
     ("File", Key::F, FILE_MENU),
     ("Edit", Key::E, EDIT_MENU),
     ("View", Key::V, VIEW_MENU),
-    ("Debug", Key::D, &[inspector::STEPPING]),
+    ("Debug", Key::D, &[tabs::STEPPING]),
     ("Help", Key::H, &[&[action("Keys", alone(Key::F1), || Command::ShowKeys)]]),
 ];
 

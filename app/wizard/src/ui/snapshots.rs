@@ -5,10 +5,9 @@ use egui_kittest::kittest::Queryable;
 use wrapsmith_schema::Format;
 
 use super::dialogs::Dialogs;
-use super::dtd_text::DtdText;
-use super::field_tree::FieldTree;
 use super::rig::Rig;
-use super::{Commands, banners, page_tree, shortcuts, welcome};
+use super::tree::{FieldTree, dtd_text, pages};
+use super::{Commands, banners, shortcuts, welcome};
 use crate::run::Form;
 use crate::state::tests::{DTD, PAGE, Session, field};
 use crate::state::{Command, Running, State};
@@ -94,9 +93,7 @@ fn the_clean_menu_shows_before_and_after_and_asks_what_is_meant() {
 
 #[test]
 fn the_text_of_the_dtd_counts_once_it_is_valid_and_applied() {
-    let mut text = DtdText::default();
-    let mut rig =
-        Rig::new(written(PAGE), [320.0, 400.0], move |ui, state, out| text.show(ui, state, out));
+    let mut rig = Rig::new(written(PAGE), [320.0, 400.0], dtd_text::show);
     rig.click("DTD text").type_text("<!ELEMENT shop (item*)>").snapshot("dtd_text");
     rig.type_text(&DTD.replace("tag", "label"));
     assert!(rig.state().rule(&field("tag")).is_some());
@@ -109,7 +106,7 @@ fn samples_show_whether_they_pass() {
     let mut session = written(PAGE);
     session.open("closed.html", "<h1>Closed</h1>");
     session.open("york.html", &PAGE.replace("Kettle", "Jug"));
-    let mut rig = Rig::new(session, [256.0, 240.0], page_tree::show);
+    let mut rig = Rig::new(session, [256.0, 240.0], pages::show);
     rig.snapshot("pages").click("Remove closed");
     assert_eq!(rig.state().sample_names().count(), 2);
 }
@@ -117,10 +114,10 @@ fn samples_show_whether_they_pass() {
 #[test]
 fn the_run_dialog_names_the_same_command() {
     let mut session = written(PAGE);
-    session.state.stand_in_folder("/work/tea shop");
+    session.state.stand_in_folder("/projects/tea shop");
     session.run(Running::Ask.into());
     let form = session.state.runner.form.clone().unwrap();
-    let (pages, file) = ("https://shop.example/?a=1&b=2".into(), "/work/tea.csv".into());
+    let (pages, file) = ("https://shop.example/?a=1&b=2".into(), "/projects/tea.csv".into());
     session.run(Running::Edit(Form { pages, file, ..form }).into());
     let mut rig = dialog(session);
     rig.click("each tag").click("Excel").snapshot("run_dialog");
@@ -131,7 +128,7 @@ fn the_run_dialog_names_the_same_command() {
 fn the_start_screen_lists_projects_below_any_banner() {
     let mut session = Session::new(None);
     session.run(Command::New);
-    session.state.keeper.settings.note_recent("/work/tea shop".as_ref());
+    session.state.keeper.settings.note_recent("/projects/tea shop".as_ref());
     session.state.keeper.changed = vec!["schema.dtd".into(), "wrapper.wrap".into()];
     let show = |ui: &mut Ui, state: &State, out: &mut Commands| {
         banners::show(ui, state, out);

@@ -2,8 +2,9 @@
 
 use egui::{Align, Color32, Label, Layout, RichText, Ui};
 
+use super::dialogs::run;
 use super::{Commands, widgets};
-use crate::state::{Command, State, Tone};
+use crate::state::{Command, Running, State, Tone};
 use crate::theme;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
@@ -22,6 +23,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     }
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            run(ui, state, out);
             if let Some(notice) = state.notice.as_ref().filter(|notice| notice.tone != Tone::Error)
             {
                 ui.label(
@@ -32,6 +34,20 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| advice(ui, state, out));
         });
     });
+}
+
+/// A run whose dialog has been closed.
+fn run(ui: &mut Ui, state: &State, out: &mut Commands) {
+    let (text, colour) = match state.runner.progress() {
+        _ if state.dialog.is_some() => return,
+        Some(pages) => {
+            out.extend(ui.button("Stop the run").clicked().then_some(Running::Stop.into()));
+            (run::progress(ui, pages), theme::accent())
+        }
+        None if state.runner.has_news => ("See the run's troubles".into(), theme::warning()),
+        None => return,
+    };
+    out.extend(ui.add(widgets::tinted(text, colour)).clicked().then_some(Running::Ask.into()));
 }
 
 fn advice(ui: &mut Ui, state: &State, out: &mut Commands) {

@@ -1,11 +1,10 @@
 //! The menus, the address bar, and the buttons that end a job.
 
 use egui::containers::menu::SubMenuButton;
-use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Button, Id, Key, Layout, Margin, MenuBar, Modifiers, Popup, TextEdit, Ui};
 
-use super::shortcuts::{self, Action};
-use super::{Commands, widgets};
+use super::shortcuts::Action;
+use super::{Commands, shortcuts, widgets};
 use crate::state::{Command, State, Target};
 
 #[derive(Default)]
@@ -55,7 +54,7 @@ impl Toolbar {
         let open = ui.add_enabled(!self.address.trim().is_empty(), Button::new("Open"));
         let id = Id::unique("address");
         if is_start || ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::L)) {
-            select_all(ui, id, &self.address);
+            widgets::select_all(ui, id, &self.address);
         }
         let bar = TextEdit::singleline(&mut self.address)
             .id(id)
@@ -67,15 +66,6 @@ impl Toolbar {
             out.push(Command::Open(vec![Target::Any(self.address.trim().into())]));
         }
     }
-}
-
-/// Gives a text box the keyboard, with all its text selected.
-pub fn select_all(ui: &Ui, id: Id, text: &str) {
-    let mut editing = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-    editing.cursor.set_char_range(Some(all));
-    TextEdit::store_state(ui.ctx(), id, editing);
-    ui.memory_mut(|memory| memory.request_focus(id));
 }
 
 fn menu(ui: &mut Ui, groups: &[&[Action]], state: &State, out: &mut Commands) {

@@ -1,10 +1,15 @@
 //! Small parts that several panels use.
 
+use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Button, Color32, Frame, Label, Margin, Response, RichText, Sense, Stroke, Ui, WidgetText, vec2,
+    Button, Checkbox, Color32, Frame, Id, IntoAtoms, Label, Margin, Panel, RadioButton, Response,
+    RichText, Sense, Stroke, TextEdit, Ui, Widget, WidgetText, vec2,
 };
 
+use super::Commands;
+use crate::state::{State, Typing};
 use crate::theme;
+use crate::typed::Slot;
 
 pub fn bold(text: impl Into<String>) -> RichText {
     RichText::new(text).font(theme::bold(13.0))
@@ -33,6 +38,29 @@ pub fn quiet<'a>(text: impl Into<RichText>) -> Button<'a> {
 
 pub fn tinted<'a>(text: impl Into<String>, colour: Color32) -> Button<'a> {
     Button::new(RichText::new(text).color(colour)).fill(theme::tint(colour)).stroke(Stroke::NONE)
+}
+
+/// A checkbox or a radio button. While it is off its border is all that shows, so that is stronger than a button's.
+pub fn tick(ui: &mut Ui, widget: impl Widget) -> Response {
+    let usual = ui.style().clone();
+    let widgets = &mut ui.visuals_mut().widgets;
+    for look in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+        look.bg_stroke = Stroke::new(1.0, theme::faint());
+    }
+    let response = ui.add(widget);
+    ui.set_style(usual);
+    response
+}
+
+pub fn checkbox<'a>(ui: &mut Ui, is_on: &'a mut bool, text: impl IntoAtoms<'a>) -> Response {
+    tick(ui, Checkbox::new(is_on, text))
+}
+
+/// A radio button that makes `current` the `choice`.
+pub fn radio<T: PartialEq>(ui: &mut Ui, current: &mut T, choice: T, text: impl Into<String>) {
+    if tick(ui, RadioButton::new(*current == choice, text.into())).clicked() {
+        *current = choice;
+    }
 }
 
 pub fn wrapped(ui: &mut Ui, text: impl Into<RichText>) -> Response {
@@ -71,6 +99,12 @@ pub fn card(ui: &mut Ui, fill: Color32, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
+/// A panel at the foot of another, as high as its contents and a little apart from what scrolls above it.
+pub fn foot(name: &'static str) -> Panel {
+    let frame = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
+    Panel::bottom(name).frame(frame).show_separator_line(false).resizable(false).min_size(0.0)
+}
+
 /// A row of choices. Returns the one that was clicked, unless it is the `current` one.
 pub fn segments<T: Copy + PartialEq>(
     ui: &mut Ui,
@@ -106,7 +140,31 @@ pub fn placeholder(ui: &mut Ui, text: &str) {
     ui.vertical_centered(|ui| wrapped(ui, muted(text)));
 }
 
+/// A text box whose text the state keeps until it is applied. `add` shows the box over the text.
+pub fn slot_box(
+    slot: Slot,
+    state: &State,
+    out: &mut Commands,
+    add: impl FnOnce(&mut String) -> Response,
+) -> Response {
+    let mut text = state.text_in(slot).to_owned();
+    let response = add(&mut text);
+    if text != state.text_in(slot) {
+        out.push(Typing::Set(slot, text).into());
+    }
+    response
+}
+
 /// Whether Enter has just ended the editing of this text box.
 pub fn entered(response: &Response) -> bool {
     response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// Gives a text box the keyboard, with all its text selected.
+pub fn select_all(ui: &Ui, id: Id, text: &str) {
+    let mut editing = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    editing.cursor.set_char_range(Some(all));
+    TextEdit::store_state(ui.ctx(), id, editing);
+    ui.memory_mut(|memory| memory.request_focus(id));
 }

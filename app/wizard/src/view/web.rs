@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::error::Error;
 use std::sync::Arc;
+use std::time::Duration;
 
 use egui::EmbeddedViewOutput;
 use egui::mutex::Mutex;
@@ -81,7 +82,8 @@ impl WebView {
                 let envelope = serde_json::from_str::<Envelope>(message.body()).ok();
                 let current = envelope.filter(|envelope| envelope.from == shared.address);
                 shared.reports.extend(current.map(|envelope| envelope.report));
-                context.request_repaint();
+                // Any delay asks for one frame, where none would ask for two.
+                context.request_repaint_after(Duration::from_nanos(1));
             })
             .build_as_child(parent)?;
         let berth = Berth::new(ViewWindow::of(&view)?)?;

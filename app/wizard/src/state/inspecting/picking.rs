@@ -10,7 +10,7 @@ use wrapsmith_script::XPath;
 use super::{Inspect, Query};
 use crate::analysis::{Matches, spotlit};
 use crate::state::command::guarded;
-use crate::state::{Effect, Intent, Refusal, State, Tab};
+use crate::state::{Intent, Refusal, State, Tab};
 use crate::view::Place;
 use crate::{fields, paths, places, theme};
 
@@ -79,13 +79,13 @@ impl State {
             return;
         }
         let (analysis, record) = (self.analysis.clone(), self.fields.record.clone());
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let records: Vec<_> =
                 analysis.trace.records(&record).filter_map(|id| page.region(id)).collect();
             let matches = guarded(|| Ok::<_, Infallible>(Matches::of(&query.0, &page, &records)));
             let failed = |fault| Matches { fault: Some(fault), ..Matches::default() };
             Inspect::Tried(query, matches.unwrap_or_else(failed)).into()
-        })));
+        });
     }
 
     pub(super) fn show_matches(&mut self) {

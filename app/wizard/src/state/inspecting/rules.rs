@@ -9,7 +9,7 @@ use wrapsmith_script::{Completions, Diagnostic, Program, Script, complete};
 use super::{Inspect, Query};
 use crate::fields::Row;
 use crate::state::command::guarded;
-use crate::state::{Due, Effect, Refusal, State, Tab};
+use crate::state::{Due, Refusal, State, Tab};
 
 impl State {
     /// `None` while they are being looked for.
@@ -42,12 +42,12 @@ impl State {
         }
         let (project, analysis, sample) =
             (self.project().clone(), self.analysis.clone(), self.sample);
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let rules = guarded(|| {
                 Ok::<_, Infallible>(project.alternatives(sample, &field, &analysis.trace))
             });
             Inspect::Listed(query, rules.unwrap_or_default()).into()
-        })));
+        });
     }
 
     pub(super) fn use_rule(&mut self, field: &FieldPath, rule: &str) -> Result<(), Refusal> {

@@ -7,7 +7,7 @@ use wrapsmith_engine::Error;
 use super::Inspect;
 use crate::analysis::Analysis;
 use crate::state::command::guarded;
-use crate::state::{Due, Effect, State};
+use crate::state::{Due, State};
 
 impl State {
     pub(super) fn sketch_if_due(&mut self) {
@@ -17,13 +17,13 @@ impl State {
             return;
         }
         let Some(mut project) = work.project.on_beginning_of(self.sample) else { return };
-        self.effects.push(Effect::Run(Box::new(move || {
+        self.start_job(move || {
             let sketch = guarded(|| {
                 project.relearn()?;
                 Ok::<_, Error>(Analysis::new(&project, subject.1))
             });
             Inspect::Sketched(subject, sketch.ok().map(Box::new)).into()
-        })));
+        });
     }
 
     /// Its rules are only shown. Those of the whole page go into the project.

@@ -15,12 +15,12 @@ impl Session {
     }
 
     /// Leaves the state as a crash would, and starts anew.
-    fn restart(&mut self) {
+    pub fn restart(&mut self) {
         self.state = State::default();
         self.state = State::at_home(Some(self.home()));
     }
 
-    fn at_home() -> Self {
+    pub fn at_home() -> Self {
         let mut session = Self { state: State::default(), folder: TempDir::new().unwrap() };
         session.restart();
         session.open("page.html", PAGE);
@@ -36,7 +36,7 @@ impl Session {
         folder
     }
 
-    fn ask_run(&mut self, file: &str, change: impl FnOnce(&mut Form)) -> PathBuf {
+    pub fn ask_run(&mut self, file: &str, change: impl FnOnce(&mut Form)) -> PathBuf {
         let file = self.folder.path().join(file);
         self.run(Running::Ask.into());
         let mut form = self.state.runner.form.clone().unwrap();
@@ -75,14 +75,50 @@ fn a_run_that_is_stopped_fetches_and_writes_nothing_more() {
     let site = HotelSite::default();
     let mut session = Session::at(&site.city(0), None);
     session.name("The Red Lion", "name");
-    for stop in [Running::Stop.into(), Command::Cancel] {
-        session.ask_run("hotels.xlsx", |_| {});
-        let requests = site.server.paths().len();
-        session.state.apply(Running::Start.into());
-        session.run(stop);
-        assert!(matches!(session.state.runner.phase, Phase::Stopped));
-        assert_eq!(site.server.paths().len(), requests);
-        assert_eq!(fs::read_dir(session.folder.path()).unwrap().count(), 0);
+    session.ask_run("hotels.xlsx", |_| {});
+    let requests = site.server.paths().len();
+    session.state.apply(Running::Start.into());
+    session.run(Running::Stop.into());
+    assert!(matches!(session.state.runner.phase, Phase::Stopped));
+    assert_eq!(site.server.paths().len(), requests);
+    assert_eq!(fs::read_dir(session.folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_run_goes_on_while_the_author_works_and_holds_up_quitting() {
+    let mut session = Session::taught();
+    session.save_as("shop");
+    let file = session.ask_run("shop.csv", |_| {});
+    session.state.apply(Running::Start.into());
+    session.state.apply(Command::Cancel);
+    session.state.apply(Command::Quit);
+    assert!(matches!(session.state.dialog, Some(Dialog::Unsaved(_))));
+    session.state.apply(Command::Cancel);
+    session.run(Command::Choose(field("price")));
+    assert_eq!(session.state.notice.unwrap().text, "3 records from 1 page saved in shop.csv");
+    assert!(fs::read_to_string(file).unwrap().contains("Strainer"));
+}
+
+#[test]
+fn a_relative_start_leads_to_the_same_pages_from_wherever_the_wrapper_is_written() {
+    use wrapsmith_engine::{Source, Wrapper};
+    for start in ["../page.html", "../{name}.html"] {
+        let mut session = Session::taught();
+        let root = session.folder.path().canonicalize().unwrap();
+        let script = format!(
+            "param name = 'page'\nstart '{start}'\nshop {{ item in //div {{ title = h3 }} }}"
+        );
+        session.run(Command::EditScript(script));
+        let first = session.save_as("shop");
+        assert!(session.files().0.contains(&format!("'{start}'")));
+        let second = session.save_as("far/away/shop");
+        session.run(Command::Ask(FileAction::Export));
+        session.run(Command::UsePath(root.join("shop.wrap")));
+        for wrapper in [first, second, root.join("shop.wrap")] {
+            let start = Wrapper::open(&wrapper).unwrap().start(&Default::default());
+            let Ok(Source::File(page)) = start else { panic!("no file") };
+            assert_eq!(page.canonicalize().unwrap(), root.join("page.html"), "{wrapper:?}");
+        }
     }
 }
 

@@ -58,8 +58,8 @@ fn a_value_that_a_page_has_once_can_move_into_the_records() {
     session.click(&["Leeds"]);
     session.click(&["Teapot"]);
     session.run(Command::Confirm(session.state.selection.as_ref().unwrap().steps[0]));
-    let berth = Berth { parent: "shop/item".parse().unwrap(), before: None };
-    session.run(Shaping::Move("shop/@town".parse().unwrap(), berth).into());
+    let seat = Seat { parent: "shop/item".parse().unwrap(), before: None };
+    session.run(Shaping::Move("shop/@town".parse().unwrap(), seat).into());
     assert_eq!(session.values("@town"), ["Leeds"; 3]);
 }
 

@@ -46,7 +46,7 @@ impl Session {
                 self.run(Shaping::Act(Some(field), Rename).into());
                 Shaping::Name(Some(name)).into()
             }
-            (9, _) => Shaping::Move(field, Berth { parent: place, before: None }).into(),
+            (9, _) => Shaping::Move(field, Seat { parent: place, before: None }).into(),
             (10, _) if self.state.fields.row(&field).is_some_and(|it| it.takes_value()) => {
                 let reading = *other.get(&[Reading::Text, Reading::Number(Some(","))]);
                 Clean::Apply(

@@ -5,10 +5,10 @@ use egui::{Align, FontId, Label, Layout, ScrollArea, Sense, Stroke, TextFormat, 
 use egui_extras::{Column, TableBuilder, TableRow};
 use wrapsmith_watch::{Kind, Row};
 
-use super::super::{Commands, widgets};
 use super::colour;
 use crate::state::{WatchCommand, Watching};
 use crate::timeline::Timeline;
+use crate::ui::{Commands, widgets};
 use crate::{theme, words};
 
 const ROW_HEIGHT: f32 = 26.0;

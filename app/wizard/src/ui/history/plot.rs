@@ -5,9 +5,9 @@ use egui::{
 };
 use jiff::Timestamp;
 
-use super::super::widgets;
 use crate::state::Watching;
 use crate::timeline::{Line, Plot, Timeline};
+use crate::ui::widgets;
 use crate::{theme, words};
 
 const MOST_LINES: usize = 6;

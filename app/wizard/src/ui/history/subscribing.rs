@@ -1,11 +1,11 @@
 //! The form that puts a subscription together, with the lines that it will add to the watch file.
 
-use egui::{Button, DragValue, ScrollArea, TextEdit, Ui};
+use egui::{Button, DragValue, Margin, RadioButton, ScrollArea, TextEdit, Ui};
 use wrapsmith_watch::{Destination, Interest, Wish};
 
-use super::super::{Commands, widgets};
 use crate::state::{WatchCommand, Watching};
 use crate::timeline::Timeline;
+use crate::ui::{Commands, widgets};
 use crate::{theme, words};
 
 pub fn show(
@@ -23,7 +23,7 @@ pub fn show(
         ui.add_space(8.0);
         widgets::section_title(ui, "By");
         destinations(ui, &mut edited.destination);
-        ui.checkbox(&mut edited.is_weekly, "As a digest each Monday");
+        widgets::checkbox(ui, &mut edited.is_weekly, "As a digest each Monday");
         ui.add_space(8.0);
         widgets::card(ui, theme::paper(), |ui| {
             widgets::wrapped(ui, widgets::code(timeline.watch.wording(wish).trim_end()));
@@ -45,16 +45,18 @@ pub fn show(
 
 fn interests(ui: &mut Ui, watching: &Watching, timeline: &Timeline, wish: &mut Wish) {
     let interest = &mut wish.interest;
-    ui.radio_value(interest, Interest::Anything, "Anything changes");
-    ui.radio_value(interest, Interest::New, "A record is new");
-    ui.radio_value(interest, Interest::Gone, "A record is gone");
+    widgets::radio(ui, interest, Interest::Anything, "Anything changes");
+    widgets::radio(ui, interest, Interest::New, "A record is new");
+    widgets::radio(ui, interest, Interest::Gone, "A record is gone");
     if let Some(field) = watching.field() {
-        ui.radio_value(interest, Interest::Changes(field.clone()), format!("{field} changes"));
+        widgets::radio(ui, interest, Interest::Changes(field.clone()), format!("{field} changes"));
     }
     if let Some(field) = timeline.plot.as_ref().map(|plot| &plot.field) {
         ui.horizontal(|ui| {
             let falls = matches!(interest, Interest::Falls { .. });
-            if ui.radio(falls, format!("{field} falls")).clicked() && !falls {
+            if widgets::tick(ui, RadioButton::new(falls, format!("{field} falls"))).clicked()
+                && !falls
+            {
                 *interest = Interest::Falls { field: field.clone(), percent: 10 };
             }
             if let Interest::Falls { percent, .. } = interest {
@@ -67,7 +69,7 @@ fn interests(ui: &mut Ui, watching: &Watching, timeline: &Timeline, wish: &mut W
     match wish.only.clone().or_else(|| watching.chosen_title()) {
         Some(title) => {
             let mut is_only = wish.only.is_some();
-            ui.checkbox(&mut is_only, format!("Only for {}", words::quoted(&title.1)));
+            widgets::checkbox(ui, &mut is_only, format!("Only for {}", words::quoted(&title.1)));
             wish.only = is_only.then_some(title);
         }
         None => {
@@ -83,18 +85,23 @@ fn destinations(ui: &mut Ui, destination: &mut Destination) {
         ("Webhook", Destination::Webhook(String::new())),
     ];
     ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 16.0;
         for (name, kind) in kinds {
             let is_on = std::mem::discriminant(&kind) == std::mem::discriminant(destination);
-            if ui.radio(is_on, name).clicked() && !is_on {
+            if widgets::tick(ui, RadioButton::new(is_on, name)).clicked() && !is_on {
                 *destination = kind;
             }
         }
     });
     let (address, hint) = match destination {
         Destination::Feed => return,
-        Destination::Mail(address) => (address, "Sent through the server in WRAPSMITH_SMTP"),
+        Destination::Mail(address) => (address, "An e-mail address"),
         Destination::Webhook(address) => (address, "https://…"),
     };
-    ui.add(TextEdit::singleline(address).hint_text(hint).desired_width(f32::INFINITY))
-        .accessible_name("Send to");
+    let edit = TextEdit::singleline(address).hint_text(hint).margin(Margin::symmetric(8, 5));
+    ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Send to");
+    if matches!(destination, Destination::Mail(_)) {
+        let note = "It is sent through the server in WRAPSMITH_SMTP.";
+        widgets::wrapped(ui, widgets::muted(note).small());
+    }
 }

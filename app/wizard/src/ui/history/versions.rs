@@ -4,11 +4,11 @@ use egui::text::LayoutJob;
 use egui::{Align2, FontId, ScrollArea, Sense, Stroke, TextFormat, Ui, pos2, vec2};
 use wrapsmith_watch::{Counts, Kind, Version};
 
-use super::super::{Commands, widgets};
 use super::colour;
 use crate::state::WatchCommand;
 use crate::theme;
 use crate::timeline::Timeline;
+use crate::ui::{Commands, widgets};
 
 const ROW_HEIGHT: f32 = 46.0;
 

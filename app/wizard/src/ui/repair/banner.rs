@@ -3,8 +3,8 @@
 use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui};
 use wrapsmith_engine::Finding;
 
-use super::super::{Commands, widgets};
 use crate::state::{RepairCommand, State};
+use crate::ui::{Commands, widgets};
 use crate::{theme, words};
 
 const MOST_FIELDS: usize = 5;

@@ -3,9 +3,9 @@
 use egui::{Align, Button, Context, Key, Label, Layout, Modifiers, RichText, Ui};
 use wrapsmith_engine::FieldState;
 
-use super::super::{Commands, widgets};
 use crate::repair::Review;
 use crate::state::{Command, RepairCommand, Repairing, State};
+use crate::ui::{Commands, widgets};
 use crate::words::counted;
 use crate::{fields, theme};
 

@@ -6,10 +6,10 @@ use egui::{Ui, UiBuilder, WidgetInfo};
 use wrapsmith_engine::{Confidence, FieldRepair, FieldState, Version};
 use wrapsmith_script::Event;
 
-use super::super::{Commands, widgets};
 use super::banner;
 use crate::repair::Review;
 use crate::state::{RepairCommand, Repairing, State};
+use crate::ui::{Commands, widgets};
 use crate::{fields, theme, words};
 
 pub fn show(

@@ -68,7 +68,7 @@ fn tabs(ui: &mut Ui, repairing: &Repairing, out: &mut Commands) {
         if repairing.sheet == Sheet::Rules {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let mut keeps = repairing.choices().old_rules == OldRules::Keep;
-                let keep = ui.checkbox(&mut keeps, "Keep the old rules too");
+                let keep = widgets::checkbox(ui, &mut keeps, "Keep the old rules too");
                 if keep.on_hover_text("For a site that serves both layouts.").changed() {
                     let old_rules = if keeps { OldRules::Keep } else { OldRules::Replace };
                     out.push(RepairCommand::SetOldRules(old_rules).into());

@@ -3,9 +3,9 @@
 use egui::{Align, EmbeddedView, Id, Layout, RichText, Stroke, StrokeKind, Ui};
 use wrapsmith_engine::{ChangeKind, Version};
 
-use super::super::{Commands, widgets};
 use crate::repair::{Review, change_colour};
 use crate::state::{RepairCommand, Repairing};
+use crate::ui::{Commands, widgets};
 use crate::view::{OLD_PAGE, PAGE};
 use crate::{theme, words};
 

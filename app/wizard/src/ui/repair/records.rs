@@ -5,8 +5,8 @@ use egui_extras::{Column, TableBuilder};
 use wrapsmith_engine::{Diff, Records};
 use wrapsmith_schema::FieldPath;
 
-use super::super::widgets;
 use crate::state::State;
+use crate::ui::widgets;
 use crate::{theme, words};
 
 const ROW_HEIGHT: f32 = 22.0;

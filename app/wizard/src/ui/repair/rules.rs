@@ -2,9 +2,9 @@
 
 use egui::{Color32, Frame, Label, Margin, ScrollArea, Ui};
 
-use super::super::colouring::{Language, coloured};
-use super::super::widgets;
 use crate::theme;
+use crate::ui::colouring::{Language, coloured};
+use crate::ui::widgets;
 
 pub fn show(ui: &mut Ui, diff: &str) {
     if diff.is_empty() {

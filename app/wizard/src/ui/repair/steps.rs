@@ -4,11 +4,11 @@ use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use wrapsmith_engine::{FieldFeature, RecoveredBlock, RecoveredItems, Steps};
 use wrapsmith_schema::FieldPath;
 
-use super::super::{Commands, widgets};
 use crate::fields::{self, Fields};
 use crate::repair::Sheet;
 use crate::state::RepairCommand;
 use crate::theme;
+use crate::ui::{Commands, widgets};
 use crate::words::{counted, shortened};
 
 pub fn show(ui: &mut Ui, fields: &Fields, step: Sheet, steps: &Steps, out: &mut Commands) {

@@ -1,6 +1,7 @@
 //! What can be done with a click that no field was waiting for. It opens beside the click.
 
 mod keys;
+mod link;
 
 use egui::containers::menu::MenuButton;
 use egui::{Align, Align2, Area, Button, Context, Frame, Id, Layout, Margin, Order, Popup, Rect};
@@ -9,85 +10,70 @@ use wrapsmith_page::Node;
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::{Event, start_tag};
 
-use super::{Commands, link_menu, widgets};
-use crate::state::{Command, Inspect, Selection, State, Take};
+use super::{Commands, widgets};
+use crate::state::{Command, Inspect, Selection, State, Take, Typing};
+use crate::typed::Slot;
 use crate::{fields, paths, places, theme, words};
 
 const WIDTH: f32 = 280.0;
 
-#[derive(Default)]
-pub struct SelectionMenu {
-    new_name: String,
-    repeats: bool,
-    /// The selection that the menu was last shown for.
-    shown_for: Option<u64>,
+pub fn show(context: &Context, page: Rect, state: &State, out: &mut Commands) {
+    let Some(selection) = state.selection.as_ref().filter(|_| state.dialog.is_none()) else {
+        return;
+    };
+    let is_typing = context.text_edit_focused() && !context.memory(|it| it.has_focus(name_box()));
+    if state.text_in(Slot::ValueName).is_empty() && !is_typing && !Popup::is_any_open(context) {
+        keys::take(context, selection, state, out);
+    }
+    let (pivot, at) = match selection.at.map(|[x, y]| page.lerp_inside(vec2(x, y))) {
+        Some(at) if at.y < page.center().y => (Align2::LEFT_TOP, at + vec2(-20.0, 18.0)),
+        Some(at) => (Align2::LEFT_BOTTOM, at + vec2(-20.0, -18.0)),
+        None => (Align2::RIGHT_BOTTOM, page.right_bottom() + vec2(-24.0, -12.0)),
+    };
+    let area = Area::new(Id::unique("selection")).order(Order::Middle);
+    area.pivot(pivot).fixed_pos(at).constrain_to(page).show(context, |ui| {
+        let frame = Frame::popup(ui.style()).stroke((1.5, theme::accent()));
+        frame.inner_margin(Margin::same(12)).show(ui, |ui| {
+            ui.set_width(WIDTH);
+            // It may need more room than it did for the last selection.
+            ui.set_max_height(page.height());
+            value(ui, selection, state, out);
+            covered(ui, selection, state, out);
+            verdicts(ui, selection, state, out);
+            link::show(ui, selection, state, out);
+            if selection.take.is_some() {
+                ui.separator();
+                existing_fields(ui, state, out);
+                new_field(ui, state, out);
+            }
+            footer(ui, selection, state, out);
+        });
+    });
 }
 
-impl SelectionMenu {
-    pub fn show(&mut self, context: &Context, page: Rect, state: &State, out: &mut Commands) {
-        let Some(selection) = state.selection.as_ref().filter(|_| state.dialog.is_none()) else {
-            return;
-        };
-        let is_new = self.shown_for.replace(selection.serial) != Some(selection.serial);
-        if is_new {
-            (self.new_name, self.repeats) = (String::new(), false);
-        }
-        let is_typing =
-            context.text_edit_focused() && !context.memory(|it| it.has_focus(name_box()));
-        if self.new_name.is_empty() && !is_typing && !Popup::is_any_open(context) {
-            keys::take(context, selection, state, out);
-        }
-        let (pivot, at) = match selection.at.map(|[x, y]| page.lerp_inside(vec2(x, y))) {
-            Some(at) if at.y < page.center().y => (Align2::LEFT_TOP, at + vec2(-20.0, 18.0)),
-            Some(at) => (Align2::LEFT_BOTTOM, at + vec2(-20.0, -18.0)),
-            None => (Align2::RIGHT_BOTTOM, page.right_bottom() + vec2(-24.0, -12.0)),
-        };
-        let area = Area::new(Id::unique("selection")).order(Order::Middle);
-        area.pivot(pivot).fixed_pos(at).constrain_to(page).show(context, |ui| {
-            let frame = Frame::popup(ui.style()).stroke((1.5, theme::accent()));
-            frame.inner_margin(Margin::same(12)).show(ui, |ui| {
-                ui.set_width(WIDTH);
-                // It may need more room than it did for the last selection.
-                ui.set_max_height(page.height());
-                value(ui, selection, state, out);
-                covered(ui, selection, state, out);
-                verdicts(ui, selection, state, out);
-                link_menu::show(ui, selection, state, out);
-                if selection.take.is_some() {
-                    ui.separator();
-                    existing_fields(ui, state, out);
-                    self.new_field(ui, state, out);
-                }
-                footer(ui, selection, state, out);
+fn new_field(ui: &mut Ui, state: &State, out: &mut Commands) {
+    let name = state.text_in(Slot::ValueName).trim();
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let verb = if state.field_named(name).is_some() { "Use" } else { "Add" };
+            let add = ui.add_enabled(!name.is_empty(), widgets::primary(verb));
+            let edit = widgets::slot_box(Slot::ValueName, state, out, |name| {
+                let edit = TextEdit::singleline(name).id(name_box()).hint_text("Name a new field");
+                ui.add(edit.margin(Margin::symmetric(8, 5)).desired_width(f32::INFINITY))
+                    .accessible_name("Name a new field")
             });
+            if add.clicked() || widgets::entered(&edit) {
+                out.push(Typing::Apply(Slot::ValueName).into());
+            } else if ui.memory(|memory| memory.focused().is_none()) {
+                edit.request_focus();
+            }
         });
-    }
-
-    fn new_field(&mut self, ui: &mut Ui, state: &State, out: &mut Commands) {
-        ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let name = self.new_name.trim();
-                let add =
-                    widgets::primary(if state.field_named(name).is_some() { "Use" } else { "Add" });
-                let add = ui.add_enabled(!name.is_empty(), add);
-                let edit = TextEdit::singleline(&mut self.new_name)
-                    .id(name_box())
-                    .hint_text("Name a new field")
-                    .margin(Margin::symmetric(8, 5));
-                let edit =
-                    ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Name a new field");
-                if (add.clicked() || widgets::entered(&edit)) && !self.new_name.trim().is_empty() {
-                    let name = self.new_name.trim().to_owned();
-                    let known = state.field_named(&name).cloned().map(Command::Choose);
-                    out.push(known.unwrap_or(Command::AddField { name, repeats: self.repeats }));
-                } else if ui.memory(|memory| memory.focused().is_none()) {
-                    edit.request_focus();
-                }
-            });
-        });
-        if !self.new_name.is_empty() {
-            ui.checkbox(&mut self.repeats, "A record can have several");
-        }
+    });
+    let mut repeats = state.typed.repeats;
+    if !name.is_empty()
+        && widgets::checkbox(ui, &mut repeats, "A record can have several").changed()
+    {
+        out.push(Typing::Repeats(repeats).into());
     }
 }
 
