@@ -7,6 +7,7 @@ use wrapsmith_script::Params;
 
 use crate::{
     Failure, Status,
+    archives::{Archives, tell_notes},
     fetching::Fetching,
     terminal::{counted, describe, print, printable, tell},
     values,
@@ -16,7 +17,7 @@ use crate::{
 pub struct Check {
     /// A project's folder or an exported .wrap file
     wrapper: PathBuf,
-    /// Files, folders, addresses, or - for standard input [default: the wrapper's `start`]
+    /// Files, folders, web archives, addresses, or - for standard input [default: the wrapper's `start`]
     #[arg(value_name = "PAGE|DIR|URL|-", value_parser = values::source())]
     pages: Vec<Source>,
     /// Say that the output for these pages is right, so that the profile learns from them
@@ -32,6 +33,8 @@ pub struct Check {
     #[arg(long, value_name = "N", conflicts_with = "approve")]
     max_pages: Option<NonZeroUsize>,
     #[command(flatten)]
+    archives: Archives,
+    #[command(flatten)]
     fetching: Fetching,
 }
 
@@ -42,7 +45,7 @@ impl Check {
         if self.pages.is_empty() {
             self.pages.push(wrapper.start(&params)?);
         }
-        let pages = Pages::list(self.pages)?;
+        let pages = Pages::list_for(&wrapper, &params, self.pages, &self.archives.choice())?;
         if self.approve {
             return approve(wrapper, &fetcher, &pages, &params, self.base.as_ref());
         }
@@ -52,7 +55,7 @@ impl Check {
             );
         }
         note_unchecked(&wrapper);
-        check(&Batch {
+        let status = check(&Batch {
             wrapper: &wrapper,
             fetcher: &fetcher,
             pages: &pages,
@@ -62,7 +65,9 @@ impl Check {
             table: &TableOptions::default(),
             max_pages: self.max_pages,
             journal: None,
-        })
+        })?;
+        tell_notes([&pages]);
+        Ok(status)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `wrapsmith`: arguments in, text and an exit status out. The work is the engine's.
 
+mod archives;
 mod auto;
 mod check;
 mod diff;
@@ -10,6 +11,7 @@ mod interrupt;
 mod learn;
 mod outcome;
 mod path;
+mod reference;
 mod repair;
 mod run;
 mod serve;
@@ -87,6 +89,8 @@ enum Command {
     Status(status::Inquiry),
     /// Open the wizard, to click a wrapper together
     Wizard(wizard::Wizard),
+    /// Write manual pages, and completions for bash, fish and zsh
+    Reference(reference::Reference),
 }
 
 fn main() -> ExitCode {
@@ -115,6 +119,7 @@ fn main() -> ExitCode {
         Command::Worker(worker) => worker.execute(),
         Command::Status(inquiry) => inquiry.execute(),
         Command::Wizard(wizard) => wizard.execute(),
+        Command::Reference(reference) => reference.execute(),
     };
     let status = result.unwrap_or_else(|failure| {
         terminal::tell(format_args!("error: {failure}"));

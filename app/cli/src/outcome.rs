@@ -26,7 +26,7 @@ pub enum Failure {
     Watch(#[from] wrapsmith_watch::Error),
     #[error(
         "the wizard is not installed: there is no wrapsmith-wizard beside this program or on the PATH; \
-         install it with `cargo install --path app/wizard` in Wrapsmith's source"
+         it runs on Linux, and comes with the .deb or from `cargo install --git REPOSITORY wrapsmith-wizard`"
     )]
     NoWizard,
     #[error("cannot serve {what}: {cause}")]

@@ -1,12 +1,15 @@
-use std::path::PathBuf;
+use std::{cmp::Reverse, path::PathBuf};
 
-use wrapsmith_engine::{Error, Fetcher, FieldRepair, FieldState, OldRules, Pages, Project, Source};
+use wrapsmith_engine::{
+    Capture, Error, Fetcher, FieldRepair, FieldState, OldRules, Pages, Project, Source, Wrapper,
+};
 use wrapsmith_page::Url;
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::Params;
 
 use crate::{
     Failure, Status,
+    archives::Archives,
     fetching::Fetching,
     terminal::{describe, print, printable, tell},
     values,
@@ -16,7 +19,7 @@ use crate::{
 pub struct Repair {
     /// A project's folder or an exported .wrap file
     wrapper: PathBuf,
-    /// Files, folders or addresses of the site as it is now, or - for standard input
+    /// Files, folders, web archives or addresses of the site as it is now, or - for standard input
     #[arg(value_name = "NEW_PAGE", required = true, value_parser = values::source())]
     pages: Vec<Source>,
     /// The folder for the mended project; it is written even if the repair is unsure (status 3)
@@ -32,14 +35,36 @@ pub struct Repair {
     #[arg(long, value_name = "URL", value_parser = values::web_address)]
     base: Option<Url>,
     #[command(flatten)]
+    archives: Archives,
+    #[command(flatten)]
     fetching: Fetching,
 }
 
+/// A repair learns no more from further pages of an archive, which may have thousands.
+const MOST_CAPTURES: usize = 8;
+
 impl Repair {
+    fn sources(&self) -> Result<Vec<Source>, Error> {
+        let (wrapper, choice) = (Wrapper::open(&self.wrapper)?, self.archives.choice());
+        let sources =
+            Pages::list_for(&wrapper, &Params::new(), self.pages.clone(), &choice)?.sources;
+        let (mut captures, others): (Vec<_>, Vec<_>) =
+            sources.into_iter().partition(|it| it.as_capture().is_some());
+        if captures.len() > MOST_CAPTURES {
+            tell(format_args!(
+                "note: the repair reads the latest {MOST_CAPTURES} of {} archived pages; --only chooses others",
+                captures.len()
+            ));
+            captures.sort_by_key(|it| Reverse(it.as_capture().map(Capture::time)));
+            captures.truncate(MOST_CAPTURES);
+        }
+        Ok([others, captures].concat())
+    }
+
     pub fn execute(self) -> Result<Status, Failure> {
         let project = Project::open(&self.wrapper)?;
         let fetcher = self.fetching.fetcher()?;
-        let sources = Pages::list(self.pages)?.sources;
+        let sources = self.sources()?;
         let old_rules = if self.keep_old { OldRules::Keep } else { OldRules::Replace };
         let (mut repair, unread) =
             mend(&project, &sources, &fetcher, self.base.as_ref(), &Params::new(), old_rules)?;

@@ -1,19 +1,33 @@
 //! Parsers for the values of arguments.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use wrapsmith_engine::Source;
+use wrapsmith_engine::{Error, Pages, Source};
 use wrapsmith_page::Url;
 
 pub fn source() -> impl TypedValueParser<Value = Source> {
-    OsStringValueParser::new().try_map(Source::parse)
+    OsStringValueParser::new().try_map(|text| match text.to_str().and_then(archived) {
+        Some(capture) => capture,
+        None => Ok(Source::parse(text)?),
+    })
+}
+
+/// The latest capture of a page, for `ARCHIVE#ADDRESS`.
+fn archived(text: &str) -> Option<Result<Source, Box<dyn std::error::Error + Send + Sync>>> {
+    let (path, rest) = text.split_at(text.find("#http")?);
+    let address = Url::parse(&rest[1..]).ok().filter(|_| Path::new(path).exists())?;
+    let latest = Pages::archive_of(&[path.into()]).and_then(|archive| {
+        let visit = archive.visits(&address).pop();
+        visit.ok_or_else(|| Error::Archive(Source::Address(address).to_string()))
+    });
+    Some(latest.map(Source::Capture).map_err(Into::into))
 }
 
 pub fn web_address(text: &str) -> Result<Url, String> {
     match Source::parse(text).map_err(|error| error.to_string())? {
         Source::Address(address) => Ok(address),
-        Source::File(_) | Source::Stdin => Err("an address starts with http:// or https://".into()),
+        _ => Err("an address starts with http:// or https://".into()),
     }
 }
 

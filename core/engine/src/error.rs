@@ -87,8 +87,12 @@ pub enum Error {
     Rows { name: String, known: String },
     #[error("no page was given, and the wrapper has no `start`")]
     NoStart,
-    #[error("{0} holds no pages (files such as *.html)")]
+    #[error("{0} holds no pages (files such as *.html or *.warc.gz)")]
     NoPages(PathBuf),
+    #[error("the archive has no capture of {0}")]
+    Archive(String),
+    #[error("nothing that was named is an archive (*.warc or *.warc.gz)")]
+    NoArchive,
     #[error("cannot write the output: {0}")]
     Output(io::Error),
     #[error(

@@ -1,7 +1,4 @@
-//! Everything that the wizard and the command line both do.
-//!
-//! A [`Project`] is a wrapper in the making, with the pages that it is taught on. A [`Wrapper`] is only what it takes
-//! to run one, and a [`Batch`] runs it over any number of pages.
+#![doc = include_str!("../README.md")]
 
 mod access;
 mod alternatives;
@@ -24,28 +21,38 @@ mod tour;
 mod trial;
 mod wrapper;
 
-pub use alternatives::Alternative;
-pub use approval::Approval;
-pub use batch::{Batch, PageReport, Pages, Summary};
-pub use colours::field_colour;
-pub use diff::{Diff, Records, Version};
-pub use draft::Draft;
+pub use batch::{Batch, CaptureChoice, PageReport, Pages, Summary};
 pub use error::Error;
-pub use extraction::{Extraction, Finding};
-pub use job::{Commission, Job, NameError, OutputName, ParamTable, TableError, table_options};
-pub use project::{
-    Browsed, Button, Cleaned, Cleaning, Examples, FieldKind, FilledField, FilledForm, Gesture,
-    Inference, Lesson, OldRules, PageKind, Preview, Project, Proposal, Reading, Recording, Repair,
-    Sample, Sight, SitePreview, Way, Wish,
-};
-pub use text::{read_schema, read_text_file};
-pub use tour::{Journal, LinkLimits};
-pub use trial::{Trial, TrialResult};
+pub use extraction::Finding;
+pub use project::{Examples, Lesson, OldRules, Project, Repair, Sample};
 pub use wrapper::Wrapper;
-pub use wrapsmith_fetch::{Asset, Assets, FetchOptions, Fetcher, SNAPSHOT_SCRIPT, Secret, Source};
-pub use wrapsmith_learn::{
-    Change, ChangeKind, Comparison, Confidence, FieldFeature, FieldRepair, FieldState, LearnedRule,
-    Mark, MarkKind, Offer, Profile, Question, RecoveredBlock, RecoveredItems, Spot, Steps, Symptom,
-    SymptomKind,
+pub use wrapsmith_fetch::{FetchError, FetchOptions, Fetcher, Recorder, Source};
+pub use wrapsmith_learn::{Confidence, FieldRepair, FieldState, LearnedRule, Symptom, SymptomKind};
+pub use wrapsmith_page::Url;
+pub use wrapsmith_schema::{FieldPath, Format, Schema, TableOptions};
+pub use wrapsmith_script::Params;
+
+// What only the two programs need.
+#[doc(hidden)]
+pub use {
+    alternatives::Alternative,
+    approval::Approval,
+    colours::field_colour,
+    diff::{Diff, Records, Version},
+    draft::Draft,
+    extraction::Extraction,
+    job::{Commission, Job, NameError, OutputName, ParamTable, TableError, table_options},
+    project::{
+        Browsed, Button, Cleaned, Cleaning, FieldKind, FilledField, FilledForm, Gesture, Inference,
+        PageKind, Preview, Proposal, Reading, Recording, Sight, SitePreview, Way, Wish,
+    },
+    text::{read_schema, read_text_file},
+    tour::{Journal, LinkLimits},
+    trial::{Trial, TrialResult},
+    wrapsmith_fetch::{Asset, Assets, Capture, SNAPSHOT_SCRIPT, Secret, WebArchive},
+    wrapsmith_learn::{
+        Change, ChangeKind, Comparison, FieldFeature, Mark, MarkKind, Offer, Profile, Question,
+        RecoveredBlock, RecoveredItems, Spot, Steps,
+    },
+    wrapsmith_script::{FollowId, Notation},
 };
-pub use wrapsmith_script::{FollowId, Notation};

@@ -26,7 +26,7 @@ impl Bounds {
     pub fn admit(&self, source: &Source) -> Result<(), FetchError> {
         match (source, &self.files) {
             (Source::Address(address), _) => self.admit_address(address),
-            (Source::File(_), None) => Ok(()),
+            (Source::File(_) | Source::Capture(_), None) => Ok(()),
             (Source::File(path), Some(files)) if files.iter().any(|it| path.starts_with(it)) => {
                 Ok(())
             }

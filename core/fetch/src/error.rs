@@ -69,6 +69,20 @@ pub enum FetchError {
     BadProxy,
     #[error("cannot keep the cache in {0}: {1}")]
     Cache(PathBuf, Arc<io::Error>),
+    #[error("it is not in the archive")]
+    NotArchived,
+    #[error("the archive has no capture of it from this visit")]
+    NotInVisit,
+    #[error("it redirects to {0}, whose page is not in the archive")]
+    LostRedirect(String),
+    #[error("the archive has only a part of it")]
+    PartlyArchived,
+    #[error("the archive refers to an earlier capture of it, which is in none of the given files")]
+    NoOriginal,
+    #[error(
+        "this is a web archive: its name must end in .warc or .warc.gz, and FILE#ADDRESS names one of its pages"
+    )]
+    WholeArchive,
     #[error("cannot keep the archive in {0}: {1}")]
     Warc(PathBuf, Arc<io::Error>),
     #[error(transparent)]

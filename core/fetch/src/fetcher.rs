@@ -11,7 +11,7 @@ use url::Url;
 use wrapsmith_page::Origin;
 
 use crate::{
-    Bounds, FetchError, FetchOptions, Form, Landing, Progress, Session, Source, Target,
+    Bounds, FetchError, FetchOptions, Form, Landing, Progress, Session, Source, Target, WebArchive,
     browser::Launcher,
     form::Submission,
     memory::Memory,
@@ -192,6 +192,8 @@ impl Fetcher {
             source if !self.options().reads_files && !matches!(source, Source::Address(_)) => {
                 Err(FetchError::NoFiles)
             }
+            Source::Capture(capture) => capture.read(limit),
+            Source::File(path) if WebArchive::is_named(path) => Err(FetchError::WholeArchive),
             Source::File(path) => read_file(path, limit).and_then(saved),
             Source::Stdin => read_up_to(io::stdin().lock(), 0, limit).and_then(saved),
             Source::Address(address) => {

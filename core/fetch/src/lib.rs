@@ -34,6 +34,6 @@ pub use refresh::{Answer, Refreshed, Seen};
 pub use session::{Secret, Session, Standing, Ticket, Veil, cookies::are_kin};
 pub use source::{Source, without_secrets};
 pub use target::{Landing, Target};
-pub use warc::Recorder;
+pub use warc::{Capture, Content, Recorder, Usage, WebArchive};
 pub use web::rota::{Rest, Rota};
 pub use web::transport::prepare_tls;

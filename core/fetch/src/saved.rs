@@ -9,7 +9,7 @@ use wrapsmith_page::Origin;
 
 use crate::{Document, FetchError, Landing, fetcher::read_up_to};
 
-const GZIP_START: &[u8] = b"\x1f\x8b";
+pub(crate) const GZIP_START: &[u8] = b"\x1f\x8b";
 /// Browsers put the page's address and title among an archive's headers.
 const MAX_HEADER_BYTES: usize = 32 << 10;
 
@@ -24,6 +24,9 @@ pub(crate) fn unpack(mut bytes: Vec<u8>, limit: usize) -> Result<Document, Fetch
                 FetchError::Io(cause) => damaged("gzip", cause),
                 other => other,
             })?;
+    }
+    if bytes.starts_with(b"WARC/1.") {
+        return Err(FetchError::WholeArchive);
     }
     if !is_archive(&bytes) {
         return Ok(Document {

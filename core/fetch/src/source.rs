@@ -6,7 +6,7 @@ use std::{
 
 use url::Url;
 
-use crate::FetchError;
+use crate::{Capture, FetchError};
 
 /// Where a page comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -14,11 +14,17 @@ pub enum Source {
     File(PathBuf),
     Stdin,
     Address(Url),
+    /// A page in a web archive.
+    Capture(Capture),
 }
 
 impl Source {
     pub fn as_file(&self) -> Option<&Path> {
         if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    pub fn as_capture(&self) -> Option<&Capture> {
+        if let Self::Capture(capture) = self { Some(capture) } else { None }
     }
 
     /// Reads what a user typed: `-`, an address with `://`, or else the path of a file.
@@ -48,6 +54,7 @@ impl fmt::Display for Source {
             Self::File(path) => path.display().fmt(f),
             Self::Stdin => f.write_str("standard input"),
             Self::Address(address) => without_secrets(address).fmt(f),
+            Self::Capture(capture) => capture.fmt(f),
         }
     }
 }

@@ -77,6 +77,17 @@ impl Target {
         }
     }
 
+    /// The start of a wrapper that this page calls. From an archive, the web is that of the archive.
+    pub fn call(&self, start: Source) -> Result<Self, FetchError> {
+        let start = match (&self.source, &start) {
+            (Source::Capture(own), Source::Address(address)) => {
+                Source::Capture(own.beside(address)?)
+            }
+            _ => start,
+        };
+        Ok(Self::named(start, None))
+    }
+
     /// The source as it may be shown: a site can put the cookie of a login into its links.
     pub fn shown(&self) -> Source {
         match &self.source {
@@ -93,6 +104,9 @@ impl Target {
     /// Where `link` leads from this page, which was found at `landing`. This uses no network: a private address is
     /// refused when it is fetched.
     pub fn follow(&self, landing: &Landing, link: &str) -> Result<Self, FetchError> {
+        if let Source::Capture(capture) = &self.source {
+            return Ok(Self::named(Source::Capture(capture.follow(link)?), None));
+        }
         let file = self.source.as_file().map(Path::canonicalize).transpose()?;
         let file_address = file.as_ref().and_then(|file| Url::from_file_path(file).ok());
         let base = landing.address.as_ref().or(file_address.as_ref());

@@ -22,6 +22,7 @@ use writing::Writing;
 
 use crate::{
     Failure, Status,
+    archives::{Archives, tell_notes},
     check::note_unchecked,
     fetching::Fetching,
     terminal::{counted, describe, tell},
@@ -32,7 +33,7 @@ use crate::{
 pub struct Run {
     /// A project's folder or an exported .wrap file
     wrapper: PathBuf,
-    /// Files, folders, addresses, or - for standard input [default: the wrapper's `start`]
+    /// Files, folders, web archives, addresses, or - for standard input [default: the wrapper's `start`]
     #[arg(value_name = "PAGE|DIR|URL|-", value_parser = values::source())]
     pages: Vec<Source>,
     #[command(flatten)]
@@ -51,6 +52,8 @@ pub struct Run {
     repair: bool,
     #[command(flatten)]
     navigating: Navigating,
+    #[command(flatten)]
+    archives: Archives,
     #[command(flatten)]
     fetching: Fetching,
 }
@@ -78,7 +81,7 @@ impl Run {
             table: rows.as_ref(),
             output: output.as_ref(),
         };
-        let jobs = commission.jobs(&wrapper)?;
+        let jobs = commission.jobs_choosing(&wrapper, &self.archives.choice())?;
         self.check_inputs(&wrapper, &jobs)?;
         if output.as_ref().is_some_and(OutputName::names_folders) {
             jobs.iter().filter_map(|job| job.output.as_deref()).try_for_each(make_folder_for)?;
@@ -109,6 +112,7 @@ impl Run {
                 write(&batch, destination, jobs.len() == 1)
             }
         })?;
+        tell_notes(jobs.iter().map(|job| &job.pages));
         journal.map_or(Ok(()), Journal::remove)?;
         Ok(status)
     }
@@ -129,8 +133,8 @@ impl Run {
     }
 
     fn check_inputs(&self, wrapper: &Wrapper, jobs: &[Job]) -> Result<(), Failure> {
-        let pages = jobs.iter().flat_map(|job| &job.pages.sources).filter_map(Source::as_file);
         let others: Vec<_> = wrapper.files().chain(self.param_file.clone()).collect();
+        let pages = jobs.iter().flat_map(|job| job.pages.files());
         let outputs = jobs.iter().filter_map(|job| job.output.as_ref());
         check_not_inputs(outputs, pages.chain(others.iter().map(PathBuf::as_path)))?;
         let skipped: Vec<_> = jobs.iter().flat_map(|job| &job.pages.skipped).collect();

@@ -1,12 +1,15 @@
 //! One wrapper over many pages, as a stream.
 
+mod captures;
+mod listing;
 mod pages;
 
-use std::{collections::HashSet, io::Write, num::NonZeroUsize};
+use std::{collections::HashSet, io::Write, num::NonZeroUsize, sync::LazyLock};
 
+pub use captures::CaptureChoice;
+pub(crate) use listing::{Listing, page_stem};
 pub use pages::Pages;
-pub(crate) use pages::page_stem;
-use wrapsmith_fetch::{Fetcher, Source};
+use wrapsmith_fetch::{Fetcher, Source, WebArchive};
 use wrapsmith_page::Url;
 use wrapsmith_schema::{
     FieldPath, Format, Layout, Output, Piece, Renderer, TableOptions, Violation,
@@ -19,6 +22,7 @@ use crate::{
     tour::{Delivery, Gathered, Tour},
 };
 
+/// One run of a wrapper. Begin with [`Batch::new`], and set what is to differ.
 pub struct Batch<'a> {
     pub wrapper: &'a Wrapper,
     pub fetcher: &'a Fetcher,
@@ -28,9 +32,11 @@ pub struct Batch<'a> {
     /// The address of pages that come from a file or from standard input.
     pub base: Option<&'a Url>,
     pub format: Format,
+    /// For CSV and XLSX. [`Wrapper::table_options`] gives the types of the cells.
     pub table: &'a TableOptions,
     /// The most pages that `next` reads of one list.
     pub max_pages: Option<NonZeroUsize>,
+    #[doc(hidden)]
     pub journal: Option<&'a Journal>,
 }
 
@@ -42,6 +48,7 @@ pub enum PageReport {
     Unreadable(Error),
 }
 
+/// The counts of a whole run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
     pub records: usize,
@@ -75,7 +82,25 @@ struct Sink<'a, W, R> {
     listed: Option<usize>,
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
+    /// A run that writes JSON, with the wrapper's own parameters and no limit on its pages.
+    pub fn new(wrapper: &'a Wrapper, fetcher: &'a Fetcher, pages: &'a Pages) -> Self {
+        static DEFAULTS: LazyLock<(Params, TableOptions)> = LazyLock::new(Default::default);
+        let (params, table) = &*DEFAULTS;
+        let format = Format::Json;
+        Self {
+            wrapper,
+            fetcher,
+            pages,
+            params,
+            base: None,
+            format,
+            table,
+            max_pages: None,
+            journal: None,
+        }
+    }
+
     /// Writes each page's records, in order, as soon as the pages before it are done, and tells `report` of each page.
     /// What goes wrong on a followed page is told under the page that led there.
     pub fn run(
@@ -137,11 +162,18 @@ impl Batch<'_> {
                 let records = sink.listed.replace(0).filter(|_| max_pages.is_none());
                 let problems = records.into_iter().flat_map(|it| program.judge_list(it));
                 sink.complain(&start, problems.map(Finding::Problem).collect());
+                if self.pages.span_time() {
+                    sink.keys.clear();
+                }
                 Ok(())
             }
         })?;
         if let Some(start) = self.pages.sources.first() {
             sink.complain(start, findings);
+        }
+        for (path, cause) in self.pages.archive().into_iter().flat_map(WebArchive::damage).cloned()
+        {
+            sink.miss(&Source::File(path.clone()), Error::Read { path, cause });
         }
         sink.output.finish().map_err(Error::Output)?;
         Ok(sink.summary)
@@ -195,12 +227,14 @@ impl<W: Write, R: FnMut(&Source, PageReport)> Sink<'_, W, R> {
             self.listed = self.listed.map(|earlier| earlier + records);
             self.tell(source, findings);
         }
-        for error in unread {
-            self.summary.unreadable += 1;
-            self.listed = None;
-            (self.report)(source, PageReport::Unreadable(error));
-        }
+        unread.into_iter().for_each(|error| self.miss(source, error));
         Ok(())
+    }
+
+    fn miss(&mut self, source: &Source, error: Error) {
+        self.summary.unreadable += 1;
+        self.listed = None;
+        (self.report)(source, PageReport::Unreadable(error));
     }
 
     fn complain(&mut self, start: &Source, findings: Vec<Finding>) {

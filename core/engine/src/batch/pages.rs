@@ -1,17 +1,16 @@
 use std::{
-    collections::HashSet,
-    fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use wrapsmith_fetch::{Fetcher, Source, Target};
+use wrapsmith_fetch::{Fetcher, Source, Target, WebArchive};
 use wrapsmith_script::Params;
 
-use crate::Error;
-
-const PAGE_EXTENSIONS: [&str; 11] =
-    ["html", "htm", "xhtml", "shtml", "php", "asp", "aspx", "jsp", "cfm", "mhtml", "mht"];
+use super::{
+    captures::{CaptureChoice, Selection},
+    listing::Listing,
+};
+use crate::{Error, Wrapper};
 
 /// The pages of a run, in order.
 #[derive(Debug, Default)]
@@ -19,33 +18,39 @@ pub struct Pages {
     pub sources: Vec<Source>,
     /// Files in the folders that are not named as pages are.
     pub skipped: Vec<PathBuf>,
-    /// Whether several pages were asked for. A folder always counts as several, so that the output has the same
-    /// shape however many it holds today.
+    /// Whether several pages were asked for. A folder or an archive always counts as several, so that the output has
+    /// the same shape however many it holds today.
     pub(crate) is_several: bool,
     /// In a run for each row of a table, all the parameters of each source. Otherwise empty.
     pub(crate) own_params: Vec<Arc<Params>>,
     /// Set if the one page was not named by the user, but stood in a link.
     pub(crate) linked: Option<Target>,
+    /// If pages come from an archive, one for each row of a table. They all have the same archive.
+    pub(crate) selections: Vec<Selection>,
 }
 
 impl Pages {
-    /// Puts the pages of each folder and its subfolders in its place, with `2.html` before `10.html`.
+    /// Puts the pages of each folder and its subfolders in its place, with `2.html` before `10.html`. Web archives give
+    /// the latest capture of each page.
     pub fn list(sources: Vec<Source>) -> Result<Self, Error> {
-        let mut pages = Self { is_several: sources.len() > 1, ..Self::default() };
-        for source in sources {
-            match source {
-                Source::File(folder) if folder.is_dir() => {
-                    let before = pages.sources.len();
-                    pages.add_folder(&folder)?;
-                    pages.is_several = true;
-                    if pages.sources.len() == before {
-                        return Err(Error::NoPages(folder));
-                    }
-                }
-                source => pages.sources.push(source),
-            }
-        }
-        Ok(pages)
+        Listing::of(sources)?.pages(&CaptureChoice::default(), None)
+    }
+
+    /// As [`Self::list`], but of web archives only the chosen captures that `wrapper` starts on.
+    pub fn list_for(
+        wrapper: &Wrapper,
+        params: &Params,
+        sources: Vec<Source>,
+        choice: &CaptureChoice,
+    ) -> Result<Self, Error> {
+        Listing::of(sources)?.pages(choice, Some((wrapper, params)))
+    }
+
+    /// The WARC files among `paths` and in their folders, as one.
+    pub fn archive_of(paths: &[PathBuf]) -> Result<Arc<WebArchive>, Error> {
+        Listing::of(paths.iter().cloned().map(Source::File).collect())?
+            .archive
+            .ok_or(Error::NoArchive)
     }
 
     /// The page that a link from `start` leads to, within the bounds of a `follow`. This reads `start` to find them.
@@ -54,64 +59,35 @@ impl Pages {
         let landing = fetcher.get(&from).map_err(Error::fetching(start))?.landing;
         let refused = |cause| Error::Fetch { page: link.into(), cause };
         let target = from.follow(&landing, link).map_err(refused)?;
-        Ok(Self { sources: vec![target.source().clone()], linked: Some(target), ..Self::default() })
+        let source = target.source().clone();
+        Ok(Self { linked: Some(target), ..Self::one(source) })
+    }
+
+    /// The files that the pages are read from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let archived = self.archive().into_iter().flat_map(WebArchive::files);
+        self.sources.iter().filter_map(Source::as_file).chain(archived)
+    }
+
+    /// One page as it is: no folder, and no archive.
+    pub fn one(source: Source) -> Self {
+        Self { sources: vec![source], ..Self::default() }
+    }
+
+    pub(crate) fn archive(&self) -> Option<&WebArchive> {
+        self.selections.first().map(|it| &*it.archive)
+    }
+
+    /// Whether they may be the same pages at several times.
+    pub(crate) fn span_time(&self) -> bool {
+        self.selections.iter().any(|it| it.choice.is_every)
     }
 
     pub(crate) fn append(&mut self, mut pages: Self, params: Params) {
         self.is_several |= pages.is_several || !self.sources.is_empty();
         self.sources.append(&mut pages.sources);
         self.skipped.append(&mut pages.skipped);
+        self.selections.append(&mut pages.selections);
         self.own_params.resize(self.sources.len(), params.into());
     }
-
-    fn add_folder(&mut self, folder: &Path) -> Result<(), Error> {
-        let describe = |entry: std::io::Result<fs::DirEntry>| {
-            let entry = entry?;
-            Ok((entry.file_name(), entry.file_type()?.is_dir()))
-        };
-        let listing = fs::read_dir(folder).and_then(|entries| entries.map(describe).collect());
-        let mut entries: Vec<_> = listing.map_err(Error::reading(folder))?;
-        entries.retain(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
-        entries.sort_by(|(a, _), (b, _)| alphanumeric_sort::compare_os_str(a, b));
-
-        let pages = entries.iter().filter(|(_, is_folder)| !is_folder);
-        let stems: HashSet<_> = pages.filter_map(|(name, _)| page_stem(name.to_str()?)).collect();
-        for (name, is_folder) in &entries {
-            let (path, name) = (folder.join(name), name.to_string_lossy());
-            match is_folder {
-                // The frames and adverts that a browser saved along with a page.
-                true if companion_stem(&name).is_some_and(|stem| stems.contains(stem)) => {}
-                true => self.add_folder(&path)?,
-                false if page_stem(&name).is_some() => self.sources.push(Source::File(path)),
-                false => self.skipped.push(path),
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The name without its extension, if that is a page's. Downloaders keep the query, as in `list.php?page=2`.
-pub(crate) fn page_stem(name: &str) -> Option<&str> {
-    let name = name.strip_suffix(".gz").or(name.strip_suffix(".GZ")).unwrap_or(name);
-    [name, name.split('?').next()?].into_iter().find_map(|name| {
-        let (stem, extension) = name.rsplit_once('.')?;
-        PAGE_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension)).then_some(stem)
-    })
-}
-
-/// Browsers name the folder in their user's language.
-fn companion_stem(name: &str) -> Option<&str> {
-    let suffixes = [
-        "_files",
-        ".files",
-        "-Dateien",
-        "_fichiers",
-        "_archivos",
-        "_arquivos",
-        "_bestanden",
-        "_file",
-        "_pliki",
-        "-filer",
-    ];
-    suffixes.into_iter().find_map(|suffix| name.strip_suffix(suffix))
 }

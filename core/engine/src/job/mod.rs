@@ -14,7 +14,7 @@ use wrapsmith_fetch::Source;
 use wrapsmith_schema::{Schema, TableOptions};
 use wrapsmith_script::{Params, Script};
 
-use crate::{Error, Pages, Wrapper};
+use crate::{CaptureChoice, Error, Pages, Wrapper, batch::Listing};
 
 /// One output, for a [`Batch`](crate::Batch) to fill.
 #[derive(Debug)]
@@ -37,7 +37,18 @@ pub struct Commission<'a> {
 impl Commission<'_> {
     /// Rows that give one name share that output. Every row is checked before any page is read.
     pub fn jobs(&self, wrapper: &Wrapper) -> Result<Vec<Job>, Error> {
-        let Some(table) = self.table else { return Ok(vec![self.job(wrapper, self.params)?]) };
+        self.jobs_choosing(wrapper, &CaptureChoice::default())
+    }
+
+    /// As [`Self::jobs`], with a `choice` among the captures of archives.
+    pub fn jobs_choosing(
+        &self,
+        wrapper: &Wrapper,
+        choice: &CaptureChoice,
+    ) -> Result<Vec<Job>, Error> {
+        let given = Listing::of(self.pages.into())?;
+        let job = |params: &Params| self.job(wrapper, params, &given, choice);
+        let Some(table) = self.table else { return Ok(vec![job(self.params)?]) };
         let mut jobs: Vec<Job> = Vec::new();
         let mut places = HashMap::new();
         for (line, row) in &table.rows {
@@ -47,7 +58,7 @@ impl Commission<'_> {
                 line: *line,
                 cause: Box::new(cause),
             };
-            let Job { output, pages } = self.job(wrapper, &params).map_err(in_row)?;
+            let Job { output, pages } = job(&params).map_err(in_row)?;
             // On some systems two names that differ only in letter case are one file.
             let key = output.as_ref().map(|path| path.to_string_lossy().to_lowercase());
             let place = *places.entry(key).or_insert(jobs.len());
@@ -63,13 +74,19 @@ impl Commission<'_> {
         Ok(jobs)
     }
 
-    fn job(&self, wrapper: &Wrapper, params: &Params) -> Result<Job, Error> {
+    fn job(
+        &self,
+        wrapper: &Wrapper,
+        params: &Params,
+        given: &Listing,
+        choice: &CaptureChoice,
+    ) -> Result<Job, Error> {
         wrapper.program.check_params(params)?;
-        let sources =
-            if self.pages.is_empty() { vec![wrapper.start(params)?] } else { self.pages.into() };
+        let listing =
+            if self.pages.is_empty() { &Listing::of(vec![wrapper.start(params)?])? } else { given };
         let output =
             self.output.map(|name| name.fill(&wrapper.with_defaults(params))).transpose()?;
-        Ok(Job { output, pages: Pages::list(sources)? })
+        Ok(Job { output, pages: listing.pages(choice, Some((wrapper, params)))? })
     }
 }
 

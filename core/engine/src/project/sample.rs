@@ -137,15 +137,19 @@ pub(super) fn read(
 
 /// A few words from the end of the page's address or file name, safe as a file's name on any system.
 fn name_for(source: &Source) -> String {
+    let last_step = |address: &Url| -> String {
+        let step = address.path().rsplit('/').find(|step| !step.is_empty());
+        let stem = step.and_then(|step| step.split('.').next());
+        stem.or(address.host_str()).unwrap_or_default().into()
+    };
     let text = match source {
         Source::File(path) => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             page_stem(&name).unwrap_or(&name).into()
         }
-        Source::Address(address) => {
-            let last_step = address.path().rsplit('/').find(|step| !step.is_empty());
-            let stem = last_step.and_then(|step| step.split('.').next());
-            stem.or(address.host_str()).unwrap_or_default().into()
+        Source::Address(address) => last_step(address),
+        Source::Capture(capture) => {
+            capture.address().parse().as_ref().map(last_step).unwrap_or_default()
         }
         Source::Stdin => String::new(),
     };

@@ -140,7 +140,7 @@ impl<'s> Scheduler<'s, '_, '_> {
         let callee = self.tour.wrapper.member(from.wrapper).calls.callee(request.errand);
         let target = match (&request.link, callee) {
             (Some(link), _) => from.target.follow(landing, link).map_err(Unread::of_link(link)),
-            (None, callee) => self.start_of(callee.unwrap_or(from.wrapper), request),
+            (None, callee) => self.start_of(from, callee.unwrap_or(from.wrapper), request),
         };
         let target = match target {
             Ok(target) => target,
@@ -173,9 +173,12 @@ impl<'s> Scheduler<'s, '_, '_> {
         }
     }
 
-    fn start_of(&self, wrapper: usize, request: &Request) -> Result<Target, Unread> {
+    fn start_of(&self, from: &Order, wrapper: usize, request: &Request) -> Result<Target, Unread> {
         match self.tour.wrapper.member(wrapper).start(&request.values) {
-            Ok(source) => Ok(Target::named(source, None)),
+            Ok(start) => from
+                .target
+                .call(start.clone())
+                .map_err(|cause| Unread::Fetch(start.to_string(), cause)),
             Err(Error::Param(cause)) => Err(Unread::Start(cause)),
             Err(_) => unreachable!("a wrapper that is called without a link has a start"),
         }

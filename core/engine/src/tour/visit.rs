@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use wrapsmith_fetch::{FetchError, Landing, Source, Target, Veil, without_secrets};
+use wrapsmith_fetch::{Capture, FetchError, Landing, Source, Target, Veil, without_secrets};
 use wrapsmith_learn::{Examination, Hint, Symptom};
 use wrapsmith_page::{Page, PageError};
 use wrapsmith_schema::{Content, Element};
@@ -46,6 +46,7 @@ pub(super) fn identity(source: &Source) -> String {
     match source {
         Source::Address(address) => address.as_str().split('#').next().unwrap_or_default().into(),
         Source::File(path) => path.canonicalize().as_ref().unwrap_or(path).display().to_string(),
+        Source::Capture(capture) => format!("{capture:?}"),
         Source::Stdin => String::new(),
     }
 }
@@ -190,7 +191,8 @@ impl Tour<'_> {
                 }
                 other => other.map_err(|cause| Unread::Fetch(name(), cause))?,
             };
-        visit.fetch_time = jiff::Timestamp::now().strftime("%FT%TZ").to_string();
+        let time = target.source().as_capture().map_or_else(jiff::Timestamp::now, Capture::time);
+        visit.fetch_time = time.strftime("%FT%TZ").to_string();
         // A link such as `#top` would copy the address, secrets and all, into the output.
         document.origin.address =
             document.origin.address.as_ref().or(self.base).map(without_secrets);

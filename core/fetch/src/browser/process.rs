@@ -76,6 +76,9 @@ pub(super) struct Process {
 
 impl Process {
     pub fn start(user_agent: &str) -> Result<(Self, ChildStdin, ChildStdout), FetchError> {
+        if cfg!(not(unix)) {
+            return Err(FetchError::BrowserStart("`render` works on Linux and macOS only".into()));
+        }
         let program = program()?;
         let failure = |cause: io::Error| FetchError::BrowserStart(cause.to_string());
         let folder = tempfile::Builder::new().prefix("wrapsmith-").tempdir().map_err(failure)?;
@@ -135,6 +138,7 @@ fn program() -> Result<PathBuf, FetchError> {
 }
 
 /// Chromium does not start as root with its sandbox. A folder that we have just made tells who we are.
+#[cfg_attr(not(unix), allow(unused_variables))]
 fn is_root(own: &Path) -> bool {
     #[cfg(unix)]
     return own.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::uid(&it) == 0);

@@ -10,7 +10,6 @@ use super::Secret;
 /// A shorter text would be found where it only happens to stand.
 const SHORTEST_PASSWORD: usize = 6;
 const SHORTEST_TOKEN: usize = 12;
-const HIDDEN: &[u8] = b"HIDDEN";
 
 #[derive(Clone, Default)]
 pub struct Veil {
@@ -20,6 +19,8 @@ pub struct Veil {
 }
 
 impl Veil {
+    pub(crate) const HIDDEN: &str = "HIDDEN";
+
     pub fn add_secret(&mut self, secret: &Secret) {
         if secret.is_credential() && secret.expose().len() >= SHORTEST_PASSWORD {
             self.add(secret.expose());
@@ -70,7 +71,7 @@ impl Veil {
         for spelling in &self.spellings {
             let (mut covered, mut done) = (Vec::new(), 0);
             for start in places(&bytes, spelling) {
-                covered.extend([&bytes[done..start], HIDDEN].concat());
+                covered.extend([&bytes[done..start], Self::HIDDEN.as_bytes()].concat());
                 done = start + spelling.len();
             }
             if done > 0 {

@@ -1,8 +1,10 @@
 //! Web archives, by WARC 1.1 (ISO 28500).
 
+mod read;
 mod write;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+pub use read::{Capture, Content, Usage, WebArchive};
 use url::{Position, Url};
 pub use write::Recorder;
 pub(crate) use write::{Exchange, Original, Screen};

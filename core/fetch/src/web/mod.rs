@@ -30,7 +30,7 @@ use crate::{
 use cache::Cache;
 use gate::Gate;
 use robots::Robots;
-pub(crate) use transport::Reply;
+pub(crate) use transport::{Reply, media_type};
 use transport::{Request, Transport};
 
 const MAX_REDIRECTS: usize = 20;

@@ -43,11 +43,15 @@ pub(crate) struct Reply {
     pub(super) is_unframed: bool,
 }
 
+pub(crate) fn media_type(headers: &HeaderMap) -> Option<Mime> {
+    // Blanks before a `;` and empty parameters are allowed, but the parser refuses them.
+    let parts = headers.get(header::CONTENT_TYPE)?.to_str().ok()?.split(';').map(str::trim);
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(";").parse().ok()
+}
+
 impl Reply {
     pub fn media_type(&self) -> Option<Mime> {
-        // Blanks before a `;` and empty parameters are allowed, but the parser refuses them.
-        let parts = self.text(header::CONTENT_TYPE)?.split(';').map(str::trim);
-        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(";").parse().ok()
+        media_type(&self.headers)
     }
 
     /// Whether it is all that was asked for.

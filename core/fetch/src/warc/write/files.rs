@@ -16,11 +16,11 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::{
-    Original,
+    Original, Recorder,
     record::{Record, new_id},
 };
 
-const LIST_EXTENSION: &str = "seen";
+pub(super) const LIST_EXTENSION: &str = "seen";
 const LIST_FORMAT: &str = "wrapsmith-seen 1";
 
 /// Stands for an address with a payload.
@@ -120,7 +120,7 @@ impl Open {
 
 fn read_lists(folder: &Path) -> HashMap<Key, Listed> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let lists = paths.filter(|path| path.extension().is_some_and(|it| it == LIST_EXTENSION));
+    let lists = paths.filter(|path| Recorder::is_list(path));
     lists.filter_map(read_list).flatten().collect()
 }
 

@@ -7,7 +7,7 @@ mod screen;
 
 use std::{
     fmt, fs, io,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, Once},
 };
 
@@ -76,6 +76,11 @@ impl Recorder {
             files: Arc::default(),
             withheld: Once::new().into(),
         }
+    }
+
+    /// Whether a file is one of the lists that a recorder keeps beside its own.
+    pub fn is_list(path: &Path) -> bool {
+        path.extension().is_some_and(|it| it == files::LIST_EXTENSION)
     }
 
     pub(crate) fn prepare(&self) -> Result<(), FetchError> {
