@@ -1,5 +1,6 @@
 //! The `wrapsmith` program, run as users run it.
 
+mod archive;
 mod as_saved;
 mod auto;
 mod bad_input;

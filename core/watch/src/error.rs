@@ -30,6 +30,8 @@ pub enum Error {
     Time(String),
     #[error("`{0}` covers several sources, each with its own versions; give a time instead")]
     VersionOfDomain(String),
+    #[error("the history of `{name}` cannot be filled: {cause}")]
+    NoFilling { name: String, cause: &'static str },
     #[error("too much to query at once; ask for a shorter time with --since")]
     TooLarge(#[from] PageError),
 }

@@ -29,7 +29,10 @@ mod xml;
 
 pub use error::Error;
 pub use file::{Destination, Interest, Watch, Wish, local_time};
-pub use history::{Answer, Changes, History, Moment, Point, Question, Row, Status, Survey, Table};
+pub use history::{
+    Answer, Changes, FailedVisit, Filled, History, Moment, Point, Question, Row, Status, Survey,
+    Table,
+};
 pub use notice::{Event, Kind, Notice};
 pub use round::{Pace, Report, Round, Trouble};
 pub use store::Version;

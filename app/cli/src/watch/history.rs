@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use wrapsmith_store::Location;
 use wrapsmith_watch::{History, Moment, Question, Watch};
 
-use super::tell_doubts;
+use super::{fill::Fill, tell_doubts};
 use crate::{
     Failure, Status,
     terminal::{counted, print, printable},
@@ -25,6 +25,8 @@ pub enum Asking {
     Track(Box<Track>),
     /// Propose a mapping from a source's fields onto a domain's DTD
     Map(Box<Map>),
+    /// Enter the versions that a break kept out of history, from an archive of those visits
+    Fill(Box<Fill>),
 }
 
 #[derive(Args)]
@@ -32,7 +34,7 @@ pub struct Subject {
     /// A .watch file, or a project's folder that holds wrapper.watch
     file: PathBuf,
     /// The name of a source; for `query` and `track`, that of a domain will do
-    source: String,
+    pub source: String,
     /// The store, in place of the file's
     #[arg(long)]
     store: Option<Location>,
@@ -114,6 +116,7 @@ impl Asking {
             Self::Query(query) => &query.subject,
             Self::Track(track) => &track.subject,
             Self::Map(map) => &map.subject,
+            Self::Fill(fill) => &fill.subject,
         };
         let watch = Watch::open(&subject.file)?.stored_in(subject.store.clone());
         let history = History::open(&watch)?;
@@ -123,6 +126,7 @@ impl Asking {
             Self::Query(query) => query.reply(&watch, &history)?,
             Self::Track(track) => track.reply(&watch, &history)?,
             Self::Map(map) => (history.propose_mapping(&map.subject.source, &map.domain)?, None),
+            Self::Fill(fill) => return fill.execute(&watch),
         };
         print(&text)?;
         Ok(tell_doubts(watch.doubts().chain(doubt.as_deref())))

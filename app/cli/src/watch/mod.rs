@@ -1,5 +1,6 @@
 //! `wrapsmith watch`, and `wrapsmith history` beside it.
 
+mod fill;
 mod history;
 
 use std::{path::PathBuf, thread::sleep, time::Duration};

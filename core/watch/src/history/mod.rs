@@ -1,5 +1,6 @@
 //! Questions about what is stored. Nothing here changes it.
 
+mod fill;
 mod proposal;
 mod query;
 mod survey;
@@ -8,6 +9,7 @@ mod track;
 
 use std::path::Path;
 
+pub use fill::{FailedVisit, Filled};
 use jiff::Timestamp;
 pub use query::{Answer, DELTA_NAMES, Question, RECORD_NAMES, Selection, unreadable};
 pub use survey::Survey;

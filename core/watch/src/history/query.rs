@@ -83,9 +83,17 @@ impl Selection<'_> {
                 }
                 continue;
             }
+            let sightings = store.sightings(source)?;
             for record in store.records(source, last)?.iter().filter_map(|it| member.view(it)) {
                 let first = versions.get(versions.partition_point(|it| it.last_id < record.id));
-                let Some(added) = first.map(|it| it.time).filter(|added| *added >= since) else {
+                let Some(added) = first
+                    .map(|it| it.time)
+                    .iter()
+                    .chain(sightings.get(&record.id))
+                    .min()
+                    .copied()
+                    .filter(|added| *added >= since)
+                else {
                     continue;
                 };
                 let marks = [record.id.to_string(), source.clone(), added.to_string()];

@@ -51,6 +51,7 @@ impl Work<'_> {
         let number = version.map_or(last_number, |new: Version| new.number);
         let event = |kind| Event { version: Some(number), ..Event::new(kind, name, self.now) };
         if pulse.trouble.take().is_some() {
+            store.end_break(name, self.now)?;
             self.tell_trouble(event(Kind::Well))?;
         }
         match verdict {

@@ -50,6 +50,7 @@ impl Work<'_> {
         let trouble = known.unwrap_or_else(|| self.examine(source, failure));
         self.conclude(source, pulse, |pulse| {
             if pulse.trouble.is_none() {
+                self.store.begin_break(&source.name, self.now)?;
                 let event = Event::new(Kind::Broken, &source.name, self.now);
                 self.tell_trouble(Event { trouble: Some(trouble.clone()), ..event })?;
             }

@@ -15,6 +15,12 @@ pub const MIGRATIONS: &[&str] = &["
     CREATE TABLE absent (
         source TEXT NOT NULL, mark BIGINT NOT NULL, id BIGINT NOT NULL,
         PRIMARY KEY (source, mark));
+    CREATE TABLE breaks (
+        source TEXT NOT NULL, began BIGINT NOT NULL, ended BIGINT,
+        PRIMARY KEY (source, began));
+    CREATE TABLE sightings (
+        source TEXT NOT NULL, id BIGINT NOT NULL, time BIGINT NOT NULL,
+        PRIMARY KEY (source, id));
     CREATE TABLE runs (subscription TEXT PRIMARY KEY, time BIGINT NOT NULL);
     CREATE TABLE events (
         subscription TEXT NOT NULL, serial BIGINT NOT NULL, events TEXT NOT NULL,

@@ -1,5 +1,6 @@
 //! What outlasts a round: each source's last version and its deltas, and whatever has yet to be told.
 
+mod gaps;
 mod migrations;
 mod outbox;
 mod sources;

@@ -85,11 +85,11 @@ impl Store {
         Delta::parse(&unpack(&bytes.ok_or_else(|| Error::damaged("a delta is missing"))?)?)
     }
 
-    pub fn add_version(
+    /// Leaves the last version's records as they are.
+    pub fn insert_version(
         &self,
         source: &str,
         version: &Version,
-        records: &[Record],
         delta: &Delta,
     ) -> Result<(), Error> {
         let Version { number, time, last_id, counts, .. } = *version;
@@ -107,12 +107,22 @@ impl Store {
                 counts.moved.into(),
                 pack(&xml::line(&delta.element(Vec::new(), true)), Compression::default()),
             ],
-        )?;
+        )
+    }
+
+    pub fn add_version(
+        &self,
+        source: &str,
+        version: &Version,
+        records: &[Record],
+        delta: &Delta,
+    ) -> Result<(), Error> {
+        self.insert_version(source, version, delta)?;
         let mut lines = String::new();
         records.iter().for_each(|it| lines.extend([&it.id.to_string(), " ", it.xml(), "\n"]));
         // Deleting first lets the new copy take the old one's pages.
         self.run("DELETE FROM heads WHERE source = $1", [source.into()])?;
-        let head = [source.into(), number.into(), pack(&lines, Compression::fast())];
+        let head = [source.into(), version.number.into(), pack(&lines, Compression::fast())];
         self.run("INSERT INTO heads VALUES ($1, $2, $3)", head)
     }
 

@@ -2,6 +2,7 @@
 
 mod edits;
 mod files;
+mod gaps;
 mod identity;
 mod queries;
 mod schedules;
