@@ -2,12 +2,15 @@
 WIZARD_PACKAGES = build-essential pkg-config libwebkit2gtk-4.1-dev libgtk-3-dev libgl1 \
 	libgl1-mesa-dri libxkbcommon-x11-0 fonts-dejavu-core
 TEST_PACKAGES = $(WIZARD_PACKAGES) chromium openssl xvfb xdotool wmctrl openbox libxml2-utils python3-lxml \
-	basex libsaxonhe-java default-jdk-headless python3-aiosmtpd python3-feedparser tzdata postgresql
+	basex libsaxonhe-java default-jdk-headless python3-aiosmtpd python3-feedparser tzdata postgresql \
+	wget $(DEB_PACKAGES) jq
+DEB_PACKAGES = dpkg-dev git
 LINT_PACKAGES = $(WIZARD_PACKAGES) $(if $(shell command -v npm),,npm)
 
+TARGET = $(or $(CARGO_TARGET_DIR),target)
 VENV = target/bench/venv
 
-.PHONY: run test fuzz lint lint-python bench pictures
+.PHONY: run test deb fuzz lint lint-python bench pictures
 
 # Opens the wizard on a sample project. zenity draws file dialogs where the desktop has no portal.
 run:
@@ -15,16 +18,23 @@ run:
 	cargo run --release --locked -p wrapsmith-wizard -- sample-projects/hotel-guide
 
 # Runs every test. Those of the window start an Xvfb of their own.
-test:
+test: target/warcio/installed
 	@.ci/install-packages $(TEST_PACKAGES)
 	cargo build --workspace --locked
-	WRAPSMITH_PROGRAMS=$(or $(CARGO_TARGET_DIR),target)/debug cargo test --workspace --locked
+	WRAPSMITH_PROGRAMS=$(TARGET)/debug cargo test --workspace --locked
+
+# Packs both programs: see docs/installing.md.
+deb:
+	@.ci/install-packages $(WIZARD_PACKAGES) $(DEB_PACKAGES)
+	cargo build --release --locked -p wrapsmith
+	cargo build --release --locked -p wrapsmith-wizard
+	packaging/deb $(TARGET)/release target/deb
 
 # Takes the manual's pictures of the wizard anew, from the real window.
 pictures:
 	@.ci/install-packages $(TEST_PACKAGES) imagemagick
 	cargo build --workspace --locked
-	WRAPSMITH_PROGRAMS=$(or $(CARGO_TARGET_DIR),target)/debug WRAPSMITH_PICTURES=docs/images \
+	WRAPSMITH_PROGRAMS=$(TARGET)/debug WRAPSMITH_PICTURES=docs/images \
 		cargo test --workspace --locked --test window -- --include-ignored pictures:: navigating:: the_redesigned_shop
 
 # Gives each parser and the evaluator ten minutes of libFuzzer: see fuzz/README.md.
@@ -55,11 +65,19 @@ bench: $(VENV)/installed
 	$(VENV)/bin/python tests/bench/commands.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/auto.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/follow.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/archive.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/outputs.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/limits.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/serve.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/watch.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/window.py target/release/wrapsmith-wizard
+
+# It judges the web archives that we write.
+target/warcio/installed:
+	@python3 -c 'import ensurepip' 2>/dev/null || .ci/install-packages python3-venv
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet warcio==1.8.2
+	touch $@
 
 $(VENV)/installed: tests/bench/requirements.txt
 	@python3 -c 'import ensurepip' 2>/dev/null || .ci/install-packages python3-venv
