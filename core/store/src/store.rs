@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// So long a database may be away.
-const LONGEST_OUTAGE: Duration = Duration::from_secs(10 * 60);
+pub const LONGEST_OUTAGE: Duration = Duration::from_secs(10 * 60);
 pub const RETRY_PAUSE: Duration = Duration::from_millis(250);
 const MOST_ROWS: usize = 256;
 

@@ -11,6 +11,8 @@
 //! | `reading`, `visit` | Runs a wrapper, in the planner or as a job for any worker |
 //! | `round` | Plan, visit, store, match, seal, deliver: each step ends in one transaction |
 //! | `notice` | What a subscriber gets, and the ways to send it |
+//! | `schedule` | When something is next due |
+//! | `shape`, `fields`, `xml` | A record by its DTD, field by field, and as text |
 //! | `history` | Old versions, queries, status, and proposed mappings |
 
 mod error;

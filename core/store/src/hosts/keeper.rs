@@ -2,16 +2,24 @@
 
 use std::{
     collections::HashMap,
-    sync::PoisonError,
+    sync::{MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
 use wrapsmith_fetch::Rest;
 
-use super::{Shared, Standing, State, Tenure, table::Table};
-use crate::{Location, Result, lock};
+use super::{
+    Shared, Standing, State, Tenure,
+    table::{Entry, Name, Table},
+};
+use crate::{
+    Error, Location, Result, lock,
+    store::{LONGEST_OUTAGE, RETRY_PAUSE},
+};
 
 const TICK: Duration = Duration::from_millis(10);
+/// Without any host, the keeper only looks for entries of its own that a crash of the database has brought back.
+const IDLE_TICK: Duration = Duration::from_secs(2);
 /// A host is kept so long after a request, for the next.
 const LINGER: Duration = Duration::from_millis(20);
 /// A host that another process waits for is given up after this time.
@@ -26,42 +34,60 @@ struct Errands {
     /// A pause that a host has asked for outlasts the death of its holder.
     to_note: Vec<(String, Rest)>,
     to_take: Vec<String>,
-    holds_any: bool,
 }
 
+/// While the database is away, hosts that are held stay so, and requests for others wait.
 pub fn keep(location: &Location, shared: &Shared) {
-    if let Err(failure) = Table::open(location).and_then(|table| work(&table, shared)) {
-        lock(&shared.state).failure = Some(failure);
-        shared.changed.notify_all();
+    let (name, mut last_sound) = (Name::new(), Instant::now());
+    let open = || Table::open(location, &name);
+    while let Err(failure) = open().and_then(|table| work(&table, shared, &mut last_sound)) {
+        let mut state = lock(&shared.state);
+        if !matches!(failure, Error::Lost { .. }) || last_sound.elapsed() > LONGEST_OUTAGE {
+            state.failure = Some(failure);
+            shared.changed.notify_all();
+        }
+        if shared.wait(state, RETRY_PAUSE, |state| state.is_closing).is_closing {
+            return;
+        }
     }
 }
 
-fn work(table: &Table, shared: &Shared) -> Result<()> {
+fn work(table: &Table, shared: &Shared, last_sound: &mut Instant) -> Result<()> {
     let mut last_look = Instant::now();
     loop {
         let state = lock(&shared.state);
-        let pause = if state.tenures.is_empty() { Duration::from_secs(3600) } else { TICK };
-        let waited =
-            shared.asked.wait_timeout_while(state, pause, |it| !it.has_news && !it.is_closing);
-        let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
+        let pause = if state.tenures.is_empty() { IDLE_TICK } else { TICK };
+        let mut state = shared.wait(state, pause, |state| state.has_news || state.is_closing);
         let (errands, is_closing) = (state.errands(), state.is_closing);
         drop(state);
+        table.give_up(&errands.to_give_up)?;
         if is_closing {
-            return table.give_up(&errands.to_give_up);
+            return Ok(());
         }
-        table.retrying(|| {
-            table.give_up(&errands.to_give_up).and_then(|()| table.note(&errands.to_note))
-        })?;
-        if errands.holds_any && last_look.elapsed() > LOOK {
-            let held = table.retrying(|| table.held())?;
-            lock(&shared.state).yield_to_others(&held);
-            last_look = Instant::now();
+        table.note(&errands.to_note)?;
+        if last_look.elapsed() > LOOK {
+            let entries = table.own_entries()?;
+            let strays = lock(&shared.state).compare(entries);
+            table.disown(strays)?;
+            (last_look, *last_sound) = (Instant::now(), Instant::now());
         }
-        let taken = table.retrying(|| table.take(&errands.to_take))?;
+        let taken = table.take(&errands.to_take)?;
         if !taken.is_empty() {
             lock(&shared.state).hold(taken);
             shared.changed.notify_all();
         }
+    }
+}
+
+impl Shared {
+    fn wait<'s>(
+        &self,
+        state: MutexGuard<'s, State>,
+        limit: Duration,
+        until: fn(&State) -> bool,
+    ) -> MutexGuard<'s, State> {
+        let waited = self.asked.wait_timeout_while(state, limit, |state| !until(state));
+        waited.unwrap_or_else(PoisonError::into_inner).0
     }
 }
 
@@ -85,24 +111,27 @@ impl State {
                 tenure.stored_ready = tenure.rest.ready;
                 errands.to_note.push((host.clone(), tenure.rest));
             }
-            errands.holds_any = true;
             true
         });
-        // Two statements that lock their rows in one order cannot deadlock.
+        // Statements that lock their rows in one order do not deadlock.
         errands.to_take.sort();
         errands.to_give_up.sort_by(|a, b| a.0.cmp(&b.0));
         errands
     }
 
-    /// A host that is not among the `held` was taken while this process had no heartbeat.
-    fn yield_to_others(&mut self, held: &HashMap<String, bool>) {
+    /// Yields what another has waited for, or has taken while this process had no heartbeat. Gives the entries of
+    /// hosts that this process neither holds nor wants.
+    fn compare(&mut self, mut entries: HashMap<String, Entry>) -> Vec<String> {
+        self.failure = None;
         for (host, tenure) in &mut self.tenures {
+            let entry = entries.remove(host).filter(|entry| entry.is_held);
             if let Standing::Held { since } = tenure.standing
-                && held.get(host).is_none_or(|is_wanted| *is_wanted && since.elapsed() > SHARE)
+                && entry.is_none_or(|entry| entry.has_heir && since.elapsed() > SHARE)
             {
                 tenure.standing = Standing::Yielding;
             }
         }
+        entries.into_keys().collect()
     }
 
     fn hold(&mut self, taken: Vec<(String, Rest)>) {

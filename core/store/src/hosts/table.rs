@@ -4,20 +4,44 @@
 //! milliseconds; the time that a statement takes makes a rest longer, never shorter.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
 use wrapsmith_fetch::Rest;
 
 use crate::{
-    Cell, Location, Result, Row, Store,
+    Cell, Location, Result, Row, Store, lock,
     queue::{self, tables},
-    store::outlasting,
 };
 
 /// A site that asks for a longer pause is asked again after this one.
 const LONGEST_REST: Duration = Duration::from_secs(24 * 3600);
+
+/// That of one holder. A later one of this process gets it again, and so finds the entries that were left under it.
+pub struct Name(usize);
+
+static NAMES: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
+
+impl Name {
+    pub fn new() -> Self {
+        let mut taken = lock(&NAMES);
+        Self((0..=taken.len()).find(|number| taken.insert(*number)).unwrap_or_default())
+    }
+}
+
+impl Drop for Name {
+    fn drop(&mut self) {
+        lock(&NAMES).remove(&self.0);
+    }
+}
+
+pub struct Entry {
+    /// Otherwise this process is the heir.
+    pub is_held: bool,
+    pub has_heir: bool,
+}
 
 pub struct Table {
     tables: Store,
@@ -26,17 +50,14 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn open(store: &Location) -> Result<Self> {
-        let tables = outlasting(|| match tables::open(store)? {
-            tables if tables.has(tables::PART)? => Ok(tables),
-            _ => queue::Backend::open(store).map(|(_, tables)| tables),
-        })?;
-        let own = format!("{}{:08x}", *tables::PROCESS, fastrand::u32(..)).into();
+    pub fn open(store: &Location, Name(number): &Name) -> Result<Self> {
+        let tables = tables::open(store)?;
+        if !tables.has(tables::PART)? {
+            queue::Backend::open(store)?;
+        }
+        tables.run(tables.dialect().unhurried_commits, [])?;
+        let own = format!("{} {number}", *tables::PROCESS).into();
         Ok(Self { now: tables.dialect().now, tables, own })
-    }
-
-    pub fn retrying<T>(&self, work: impl FnMut() -> Result<T>) -> Result<T> {
-        self.tables.retrying(work)
     }
 
     /// Gives those that were free. For each of the others, this process is next unless another is.
@@ -69,11 +90,17 @@ impl Table {
         Ok(taken?.into_iter().flatten().collect())
     }
 
-    /// For each host that this process holds, whether another waits for it.
-    pub fn held(&self) -> Result<HashMap<String, bool>> {
-        let sql = "SELECT host, heir IS NOT NULL FROM hosts WHERE holder = $1";
-        let held = self.tables.all(sql, [self.own.clone()], |row| Ok((row.text()?, row.flag()?)));
-        held.map(HashMap::from_iter)
+    pub fn own_entries(&self) -> Result<HashMap<String, Entry>> {
+        let sql = "SELECT host, COALESCE(holder = $1, false), heir IS NOT NULL FROM hosts WHERE holder = $1 OR heir = $1";
+        let read = |row: &mut Row| {
+            Ok((row.text()?, Entry { is_held: row.flag()?, has_heir: row.flag()? }))
+        };
+        self.tables.all(sql, [self.own.clone()], read).map(HashMap::from_iter)
+    }
+
+    pub fn disown(&self, hosts: Vec<String>) -> Result<()> {
+        let sql = "UPDATE hosts SET holder = NULLIF(holder, $1), heir = NULLIF(heir, $1) WHERE host IN ({rows})";
+        self.tables.many(sql, [self.own.clone()], hosts.into_iter().map(|host| [host.into()]))
     }
 
     pub fn note(&self, rests: &[(String, Rest)]) -> Result<()> {

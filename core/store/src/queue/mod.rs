@@ -111,6 +111,13 @@ impl<J: Job> Queue<J> {
     }
 }
 
+impl<J> Drop for Queue<J> {
+    /// Spares others the wait for the silence of the planner's own worker.
+    fn drop(&mut self) {
+        let _ = tables::bury_planners(&self.tables, &self.name);
+    }
+}
+
 /// Jobs and outcomes travel as the text of their JSON. apalis would keep an outcome as `jsonb`, which has no U+0000,
 /// and a worker of its would end at a job that it cannot read.
 fn json(value: &impl Serialize) -> String {

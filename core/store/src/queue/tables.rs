@@ -2,14 +2,19 @@
 //!
 //! In SQLite they are a file beside the store, so that no worker waits for a planner's transaction.
 
-use std::{path::Path, path::PathBuf, sync::LazyLock, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::LazyLock,
+    time::Duration,
+};
 
 use crate::{Location, Result, Store};
 
 pub const PART: &str = "queue";
 pub const MIGRATIONS: &[&str] = &["
     CREATE TABLE hosts (host TEXT PRIMARY KEY, holder TEXT, heir TEXT, asked BIGINT NOT NULL, ready BIGINT NOT NULL);
-    CREATE INDEX hosts_by_holder ON hosts (holder)
+    CREATE INDEX hosts_by_holder ON hosts (holder);
+    CREATE INDEX hosts_by_heir ON hosts (heir)
 "];
 
 pub const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -33,7 +38,11 @@ pub fn location(store: &Location) -> Location {
 
 pub fn open(store: &Location) -> Result<Store> {
     let tables = Store::open(&location(store))?;
-    tables.run(tables.dialect().unhurried_commits, []).map(|()| tables)
+    // A file's last commits are lost only with its planner. A server's would bring back outcomes that have been taken.
+    if let Location::File(_) = store {
+        tables.run(tables.dialect().unhurried_commits, [])?;
+    }
+    Ok(tables)
 }
 
 /// A condition on a row of `workers`.

@@ -1,12 +1,18 @@
 //! PostgreSQL goes away and comes back.
 
-use std::{thread, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    thread,
+    time::Duration,
+};
 
+use wrapsmith_fetch::FetchOptions;
 use wrapsmith_store::{Error, Store};
-use wrapsmith_tests::Postgres;
+use wrapsmith_tests::{Postgres, Server, answer, wait_until};
 
 use crate::{
     database,
+    politeness::{get, polite},
     queue::{open, outcomes, shout, start_worker, submit},
     statements::{add, ids, with_things},
 };
@@ -56,4 +62,33 @@ fn a_planner_and_its_workers_outlast_a_restart() {
         submit(&queue, &["a"; 80]);
         assert_eq!(outcomes(&queue), vec![Ok("A".into()); 80]);
     });
+}
+
+#[test]
+fn a_request_waits_for_the_database_and_no_host_stays_held() {
+    let postgres = Arc::new(Postgres::start());
+    let address = postgres.database();
+    let (shared, own) = (postgres.clone(), address.clone());
+    let holders =
+        move || shared.sql(&own, "SELECT holder FROM wrapsmith.hosts WHERE holder IS NOT NULL");
+    let (name, look) = (Arc::new(OnceLock::new()), holders.clone());
+    let noted = name.clone();
+    let server = Server::new(move |_| answer(200, &[], noted.get_or_init(&look)));
+    let fetcher = polite(&address.parse().unwrap(), &FetchOptions::default());
+    get(&fetcher, &server, "/").unwrap();
+    wait_until(|| holders().is_empty());
+
+    // As after a crash that has undone the commit which gave a host up.
+    let name = name.get().unwrap().trim();
+    assert_ne!(name, "");
+    postgres
+        .sql(&address, &format!("INSERT INTO wrapsmith.hosts VALUES ('x', '{name}', NULL, 0, 0)"));
+    postgres.stop();
+    thread::scope(|scope| {
+        scope.spawn(|| get(&fetcher, &server, "/later").unwrap());
+        thread::sleep(Duration::from_millis(300));
+        assert!(!server.paths().contains(&"/later".into()));
+        postgres.restart();
+    });
+    wait_until(|| holders().is_empty());
 }

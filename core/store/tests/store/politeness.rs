@@ -27,17 +27,18 @@ crate::on_both!(
 const JITTER: Duration = Duration::from_millis(150);
 const DELAY: Duration = Duration::from_millis(300);
 
-fn polite(location: &Location, options: &FetchOptions) -> Fetcher {
+pub fn polite(location: &Location, options: &FetchOptions) -> Fetcher {
     Hosts::polite(location, &Fetcher::new(options.clone()).unwrap()).unwrap()
 }
 
-fn get(fetcher: &Fetcher, server: &Server, path: &str) -> Result<(), FetchError> {
+pub fn get(fetcher: &Fetcher, server: &Server, path: &str) -> Result<(), FetchError> {
     fetcher.fetch(&Source::parse(format!("{}{path}", server.address))?).map(drop)
 }
 
 /// A holder counts only while its process has a heartbeat.
 fn with_heartbeat(location: &Location, work: impl FnOnce()) {
-    let _working = queue::open(location, "one").work(0, queue::shout).unwrap();
+    let queue = queue::open(location, "one");
+    let _working = queue.work(0, queue::shout).unwrap();
     wait_until(|| !Overview::of(location).unwrap().workers.is_empty());
     work();
 }

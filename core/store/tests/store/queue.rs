@@ -71,7 +71,7 @@ fn each_key_gives_one_outcome_until_it_is_forgotten(location: &Location) {
     submit(&other, &["not mine"]);
     submit(&queue, &["a\0\"é"]);
     submit(&queue, &["again", "b"]);
-    let _working = queue.work(2, shout).unwrap();
+    let working = queue.work(2, shout).unwrap();
     wait_until(|| queue.finished(AT_THE_LATEST).unwrap().len() == 2);
     assert_eq!(outcomes(&queue), [Ok("A\0\"É".into()), Ok("B".into())]);
     assert_eq!(queue.finished(Duration::ZERO).unwrap(), []);
@@ -80,6 +80,9 @@ fn each_key_gives_one_outcome_until_it_is_forgotten(location: &Location) {
     assert_eq!(Overview::of(location).unwrap().backlogs, [left]);
     submit(&queue, &["anew"]);
     assert_eq!(outcomes(&queue), [Ok("ANEW".into())]);
+    assert!(Overview::of(location).unwrap().workers[0].is_planner);
+    drop((working, queue));
+    assert_eq!(Overview::of(location).unwrap().workers.len(), 0);
 }
 
 fn a_panic_is_an_error_and_the_worker_goes_on(location: &Location) {

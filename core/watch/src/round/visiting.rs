@@ -23,8 +23,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 type Document = Result<String, Failure>;
 
-/// The round's queue, which is opened when a visit needs it, and its own worker.
-pub type Line = OnceCell<(Queue<Visit>, Working)>;
+/// The round's own worker and its queue, from the first visit that needs them.
+pub type Line = OnceCell<(Working, Queue<Visit>)>;
 
 /// Gives a document for each source that is due.
 pub(super) struct Visits<'w> {
@@ -99,13 +99,13 @@ impl<'w> Visits<'w> {
 
 impl Work<'_> {
     fn queue(&self) -> Result<&Queue<Visit>, Error> {
-        if let Some((queue, _)) = self.line.get() {
+        if let Some((_, queue)) = self.line.get() {
             return Ok(queue);
         }
         let (queue, fetcher) = (Queue::open(&self.watch.store, PART)?, self.fetcher.clone());
         // What a killed round has left would enter history under the wrong time.
         queue.forget(&queue.keys()?)?;
         let working = queue.work(self.jobs, move |visit: Visit| visit.run(&fetcher))?;
-        Ok(&self.line.get_or_init(|| (queue, working)).0)
+        Ok(&self.line.get_or_init(|| (working, queue)).1)
     }
 }
