@@ -32,7 +32,16 @@ struct State {
     paused_until: Instant,
     /// As the rota has it.
     ready: Instant,
+    opening: Opening,
     dead_pages: u32,
+}
+
+/// The first request sets up a client and a connection, and so arrives late. The delay after it counts from its end.
+#[derive(PartialEq)]
+enum Opening {
+    Ahead,
+    UnderWay,
+    Over,
 }
 
 /// Leave for one request, given back when dropped.
@@ -50,6 +59,7 @@ impl Gate {
             last_start: None,
             paused_until: Instant::now(),
             ready: Instant::now(),
+            opening: Opening::Ahead,
             dead_pages: 0,
         };
         Self {
@@ -89,8 +99,13 @@ impl Gate {
         let wait = spacing.unwrap_or_default().max(pause);
         if wait > state.max_pause {
             Err(FetchError::LongPause(wait))
+        } else if state.opening == Opening::UnderWay && !state.delay.is_zero() {
+            Ok(Some(state.delay))
         } else if wait.is_zero() {
             state.last_start = Some(now);
+            if state.opening == Opening::Ahead {
+                state.opening = Opening::UnderWay;
+            }
             Ok(None)
         } else {
             Ok(Some(wait))
@@ -150,6 +165,9 @@ impl Drop for Turn<'_> {
     fn drop(&mut self) {
         let Gate { host, state, freed, .. } = self.gate;
         let mut state = lock(state);
+        if state.opening == Opening::UnderWay {
+            (state.opening, state.last_start) = (Opening::Over, Some(Instant::now()));
+        }
         self.entered.iter().for_each(|rota| rota.leave(host, state.rest()));
         state.free += 1;
         drop(state);
