@@ -57,7 +57,7 @@ lint-python: $(VENV)/installed
 
 # Times both programs, and `run` beside selectolax, parsel and Scrapy: see docs/performance.md.
 bench: $(VENV)/installed
-	@.ci/install-packages $(WIZARD_PACKAGES) xvfb openbox time
+	@.ci/install-packages $(WIZARD_PACKAGES) xvfb openbox postgresql time
 	cargo build --release --locked -p wrapsmith
 	cargo build --release --locked -p wrapsmith-wizard
 	$(VENV)/bin/python tests/bench/bench.py target/release/wrapsmith $(if $(REAL),--real $(REAL))
@@ -70,6 +70,7 @@ bench: $(VENV)/installed
 	$(VENV)/bin/python tests/bench/limits.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/serve.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/watch.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/workers.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/window.py target/release/wrapsmith-wizard
 
 # It judges the web archives that we write.
