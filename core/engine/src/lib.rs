@@ -37,6 +37,7 @@ pub use wrapsmith_script::Params;
 pub use {
     alternatives::Alternative,
     approval::Approval,
+    batch::Collection,
     colours::field_colour,
     diff::{Diff, Records, Version},
     draft::Draft,
@@ -47,7 +48,7 @@ pub use {
         PageKind, Preview, Proposal, Reading, Recording, Sight, SitePreview, Way, Wish,
     },
     text::{read_schema, read_text_file},
-    tour::{Journal, LinkLimits},
+    tour::{Candidate, Fit, Journal, LinkLimits},
     trial::{Trial, TrialResult},
     wrapsmith_fetch::{Asset, Assets, Capture, SNAPSHOT_SCRIPT, Secret, WebArchive},
     wrapsmith_learn::{

@@ -56,7 +56,7 @@ impl Wrapper {
     }
 
     /// What speaks against any output of this wrapper, or of one that it calls.
-    pub(crate) fn doubts(&self) -> impl Iterator<Item = Symptom> {
+    pub fn doubts(&self) -> impl Iterator<Item = Symptom> {
         self.members().filter_map(Self::profile).flat_map(Profile::doubts)
     }
 }

@@ -1,18 +1,20 @@
 //! One wrapper over many pages, as a stream.
 
 mod captures;
+mod collection;
 mod listing;
 mod pages;
 
 use std::{collections::HashSet, io::Write, num::NonZeroUsize, sync::LazyLock};
 
 pub use captures::CaptureChoice;
+pub use collection::Collection;
 pub(crate) use listing::{Listing, page_stem};
 pub use pages::Pages;
 use wrapsmith_fetch::{Fetcher, Source, WebArchive};
 use wrapsmith_page::Url;
 use wrapsmith_schema::{
-    FieldPath, Format, Layout, Output, Piece, Renderer, TableOptions, Violation,
+    Field, FieldPath, Format, Layout, Output, Piece, Renderer, TableOptions, Violation,
 };
 use wrapsmith_script::Params;
 
@@ -132,17 +134,7 @@ impl<'a> Batch<'a> {
             });
             Done { extraction, piece, unread: unread.into_iter().map(Error::from).collect(), pages }
         };
-        let shares_ids = self.format == Format::Xml && renderer.layout == Layout::OneRoot;
-        let mut sink = Sink {
-            wrapper,
-            renderer: &renderer,
-            output: renderer.output(writer),
-            report,
-            summary: Summary::default(),
-            keys: HashSet::new(),
-            ids: shares_ids.then(HashSet::new),
-            listed: Some(0),
-        };
+        let mut sink = Sink::new(wrapper, &renderer, writer, report);
         let joins_lists = self.joins_lists();
         let tour = Tour {
             wrapper,
@@ -152,6 +144,7 @@ impl<'a> Batch<'a> {
             base,
             max_pages,
             linked: self.pages.linked.as_ref(),
+            given: None,
             max_links: None,
             journal,
             joins_lists,
@@ -189,19 +182,12 @@ impl<'a> Batch<'a> {
         script.has_next() && !is_streamed
     }
 
-    /// Pages share one root only where that loses nothing and still follows the DTD.
     fn layout(&self) -> Layout {
-        let Wrapper { schema, script, .. } = self.wrapper;
         let is_per_row = |field: &FieldPath| {
             !self.pages.own_params.is_empty()
-                && script.rule(field).is_some_and(|rule| rule.contains('$'))
+                && self.wrapper.script.rule(field).is_some_and(|rule| rule.contains('$'))
         };
-        let root_varies = || {
-            schema.root().children().iter().any(|field| {
-                field.is_attribute() && (script.reads_page(&field.path) || is_per_row(&field.path))
-            })
-        };
-        if !self.pages.is_several || (schema.root_is_a_list() && !root_varies()) {
+        if !self.pages.is_several || self.wrapper.shares_root(is_per_row) {
             Layout::OneRoot
         } else {
             Layout::RootPerPage
@@ -209,7 +195,31 @@ impl<'a> Batch<'a> {
     }
 }
 
-impl<W: Write, R: FnMut(&Source, PageReport)> Sink<'_, W, R> {
+impl Wrapper {
+    /// Whether several pages can have one root: that loses nothing, and still follows the DTD.
+    fn shares_root(&self, varies: impl Fn(&FieldPath) -> bool) -> bool {
+        let differs = |field: &Field| {
+            field.is_attribute() && (self.script.reads_page(&field.path) || varies(&field.path))
+        };
+        self.schema.root_is_a_list() && !self.schema.root().children().iter().any(differs)
+    }
+}
+
+impl<'a, W: Write, R: FnMut(&Source, PageReport)> Sink<'a, W, R> {
+    fn new(wrapper: &'a Wrapper, renderer: &'a Renderer, writer: W, report: R) -> Self {
+        let shares_ids = renderer.format == Format::Xml && renderer.layout == Layout::OneRoot;
+        Self {
+            wrapper,
+            renderer,
+            output: renderer.output(writer),
+            report,
+            summary: Summary::default(),
+            keys: HashSet::new(),
+            ids: shares_ids.then(HashSet::new),
+            listed: Some(0),
+        }
+    }
+
     fn take(&mut self, source: &Source, done: Done) -> Result<(), Error> {
         let Done { extraction, piece, unread, pages } = done;
         self.summary.pages += pages;

@@ -125,6 +125,7 @@ impl Project {
             params,
             own_params: &[],
             linked: None,
+            given: None,
             base: None,
             max_pages,
             max_links,

@@ -3,6 +3,7 @@
 //! Pages are read on the threads of a `pool`. What leads from one page to another runs on the caller's thread, as
 //! futures that wait for those readings, and so needs no locks.
 
+mod candidate;
 mod doubts;
 mod errands;
 mod journal;
@@ -20,6 +21,7 @@ use std::{
     thread,
 };
 
+pub use candidate::{Candidate, Fit};
 use doubts::Doubts;
 use errands::Callers;
 use futures_channel::mpsc;
@@ -60,6 +62,8 @@ pub(crate) struct Tour<'a> {
     pub base: Option<&'a Url>,
     /// The one start, if a link led to it.
     pub linked: Option<&'a Target>,
+    /// That page, if the caller has read it already.
+    pub given: Option<&'a Reading>,
     /// Of each list.
     pub max_pages: Option<NonZeroUsize>,
     pub max_links: Option<LinkLimits>,

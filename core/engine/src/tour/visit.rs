@@ -24,7 +24,7 @@ pub(super) struct Order {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Reading {
+pub(crate) struct Reading {
     pub outcome: Outcome,
     pub symptoms: Vec<Symptom>,
     pub hints: Option<Vec<Hint>>,
@@ -61,7 +61,31 @@ impl Order {
     }
 }
 
+/// What `fetch-time()` gives for a page that has just been read.
+pub(super) fn fetch_time(target: &Target) -> String {
+    let time = target.source().as_capture().map_or_else(jiff::Timestamp::now, Capture::time);
+    time.strftime("%FT%TZ").to_string()
+}
+
 impl Reading {
+    /// Checks what the wrapper has read, while the page is at hand.
+    pub fn of(
+        wrapper: &Wrapper,
+        page: &Page,
+        mut outcome: Outcome,
+        mut landing: Landing,
+        params: &Params,
+        visit: &Visit,
+    ) -> Result<Self, FetchError> {
+        let Examination { symptoms, hints } = wrapper.examine(page, &outcome, params, visit);
+        if let Some(withheld) = landing.withheld.take() {
+            let doubt = doubt_of(withheld, wrapper, &outcome, &symptoms)?;
+            outcome.problems.extend(doubt);
+        }
+        outcome.taken = Vec::new();
+        Ok(Self { outcome, symptoms, hints, landing }.veiled())
+    }
+
     /// For a page on which a step of the script cannot be taken.
     fn of_misfit(wrapper: &Wrapper, message: String) -> Self {
         let field = wrapper.schema.root().path;
@@ -134,11 +158,7 @@ impl Unread {
 
     /// Whether the site says that there is no such page.
     pub fn is_absent(&self) -> bool {
-        match self {
-            Self::Fetch(_, FetchError::Status(status)) => matches!(status.as_u16(), 404 | 410),
-            Self::Fetch(_, cause) => matches!(cause, FetchError::NoSuchFile),
-            _ => false,
-        }
+        matches!(self, Self::Fetch(_, cause) if cause.is_absent())
     }
 
     pub fn of_link(link: &str) -> impl FnOnce(FetchError) -> Self {
@@ -180,6 +200,12 @@ impl Tour<'_> {
     }
 
     fn read(&self, Order { target, wrapper, params, mut visit }: Order) -> Visited {
+        let is_start = wrapper == 0
+            && visit.errand.is_none()
+            && self.linked.is_some_and(|it| it.source() == target.source());
+        if let Some(given) = self.given.filter(|_| is_start) {
+            return Ok(given.clone());
+        }
         let name = || target.shown().to_string();
         let wrapper = self.wrapper.member(wrapper);
         let mut document =
@@ -191,30 +217,18 @@ impl Tour<'_> {
                 }
                 other => other.map_err(|cause| Unread::Fetch(name(), cause))?,
             };
-        let time = target.source().as_capture().map_or_else(jiff::Timestamp::now, Capture::time);
-        visit.fetch_time = time.strftime("%FT%TZ").to_string();
+        visit.fetch_time = fetch_time(&target);
         // A link such as `#top` would copy the address, secrets and all, into the output.
         document.origin.address =
             document.origin.address.as_ref().or(self.base).map(without_secrets);
         let page = Page::parse(&document.bytes, &document.origin)
             .map_err(|cause| Unread::Parse(name(), cause))?;
         let mut outcome = wrapper.program.read(&page, &params, &visit);
-        let Examination { symptoms, hints } = wrapper.examine(&page, &outcome, &params, &visit);
         let Wrapper { script, program, .. } = wrapper;
-        outcome.problems.extend(lost_next(
-            script,
-            program,
-            &page,
-            Some(target.source()),
-            &outcome,
-            &visit,
-        ));
-        if let Some(withheld) = document.landing.withheld.take() {
-            let doubt = doubt_of(withheld, wrapper, &outcome, &symptoms);
-            outcome.problems.extend(doubt.map_err(|cause| Unread::Fetch(name(), cause))?);
-        }
-        outcome.taken = Vec::new();
-        Ok(Reading { outcome, symptoms, hints, landing: document.landing }.veiled())
+        let lost = lost_next(script, program, &page, Some(target.source()), &outcome, &visit);
+        outcome.problems.extend(lost);
+        Reading::of(wrapper, &page, outcome, document.landing, &params, &visit)
+            .map_err(|cause| Unread::Fetch(name(), cause))
     }
 
     fn access<'a>(&'a self, wrapper: &'a Wrapper, params: &'a Params, visit: &Visit) -> Access<'a> {
