@@ -65,6 +65,7 @@ bench: $(VENV)/installed
 	$(VENV)/bin/python tests/bench/commands.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/auto.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/follow.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/crawl.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/archive.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/outputs.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/limits.py target/release/wrapsmith

@@ -5,6 +5,7 @@ mod as_saved;
 mod auto;
 mod bad_input;
 mod check;
+mod crawl;
 mod export;
 mod fetching;
 mod json;

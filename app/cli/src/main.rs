@@ -3,6 +3,7 @@
 mod archives;
 mod auto;
 mod check;
+mod crawl;
 mod diff;
 mod export;
 mod fetching;
@@ -77,6 +78,9 @@ enum Command {
     Tree(tree::Tree),
     /// Answer HTTP requests with the fresh output of wrappers
     Serve(Box<serve::Serve>),
+    /// Find the pages of a site that a wrapper fits, and keep their records fresh
+    #[command(after_help = EXIT_STATUSES)]
+    Crawl(Box<crawl::Crawling>),
     /// Visit sites on a schedule, keep their history, and tell subscribers what changed
     #[command(after_help = watch::EXIT_STATUSES)]
     Watch(Box<watch::Watching>),
@@ -114,6 +118,7 @@ fn main() -> ExitCode {
         Command::Export(export) => export.execute(),
         Command::Tree(tree) => tree.execute(),
         Command::Serve(serve) => serve.execute(),
+        Command::Crawl(crawling) => crawling.execute(),
         Command::Watch(watching) => watching.execute(),
         Command::History(asking) => asking.execute(),
         Command::Worker(worker) => worker.execute(),

@@ -17,6 +17,8 @@ pub enum Failure {
     #[error("{0}")]
     Usage(String),
     #[error(transparent)]
+    Crawl(#[from] wrapsmith_crawl::Error),
+    #[error(transparent)]
     Engine(#[from] wrapsmith_engine::Error),
     #[error(transparent)]
     Fetching(#[from] wrapsmith_fetch::FetchError),

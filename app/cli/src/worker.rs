@@ -1,5 +1,6 @@
 //! `wrapsmith worker`.
 
+use wrapsmith_crawl::Crawler;
 use wrapsmith_engine::{FetchOptions, Fetcher};
 use wrapsmith_store::{Location, News};
 use wrapsmith_watch::Visitor;
@@ -27,8 +28,10 @@ impl Worker {
     pub fn execute(self) -> Result<Status, Failure> {
         let shared = self.fetching.shared_fetcher(&self.store)?;
         let options = FetchOptions { reads_files: false, ..shared.options().clone() };
+        let crawler = Crawler::new(self.store.clone(), Fetcher::new(options.clone())?);
         let visitor = Visitor::new(Fetcher::new(options)?);
         let worker = wrapsmith_store::Worker::new(&self.store, self.jobs)
+            .handles(move |turn| crawler.run(turn))
             .handles(move |visit| visitor.run(visit));
         let Err(failure) = worker.run(|news| match news {
             News::Connected => tell(format_args!("working for {}", self.store)),

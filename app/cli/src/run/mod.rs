@@ -2,7 +2,7 @@ pub mod destination;
 mod navigating;
 mod outputs;
 mod repairing;
-mod writing;
+pub mod writing;
 
 use std::{
     io::{self, BufWriter, ErrorKind, IsTerminal, Write},
@@ -165,7 +165,7 @@ fn write(batch: &Batch, destination: Destination, shows_progress: bool) -> Resul
     if ending.is_cut_short { Ok(ending.status) } else { conclude(ending.status, destination) }
 }
 
-fn conclude(status: Status, destination: Destination) -> Result<Status, Failure> {
+pub fn conclude(status: Status, destination: Destination) -> Result<Status, Failure> {
     if let Some(partial) = destination.close(status == Status::Done)? {
         tell(format_args!("what was extracted is in {}", partial.display()));
     }

@@ -1,5 +1,6 @@
 //! `wrapsmith status`.
 
+mod crawls;
 mod watches;
 
 use std::path::PathBuf;
@@ -36,17 +37,18 @@ impl Inquiry {
         if overview.workers.is_empty() {
             Store::existing(location)?;
         }
-        let survey = Survey::of(location)?;
+        let (survey, crawls) = (Survey::of(location)?, crawls::all(location, now)?);
         let text = if self.json {
             let (workers, jobs, watch) =
                 (overview.workers, overview.backlogs, watches::json(&survey, now));
             format!(
                 "{:#}\n",
-                json!({"format": 1, "workers": workers, "jobs": jobs, "watch": watch})
+                json!({"format": 1, "workers": workers, "jobs": jobs, "crawls": crawls, "watch": watch})
             )
         } else {
             let zone = watch.as_ref().map_or_else(TimeZone::system, |watch| watch.zone().clone());
-            printable(&(queue_text(&overview) + &watches::text(&survey, now, &zone)))
+            let crawls: String = crawls.iter().map(crawls::text).collect();
+            printable(&(queue_text(&overview) + &crawls + &watches::text(&survey, now, &zone)))
         };
         print(&text)?;
         Ok(Status::Done)

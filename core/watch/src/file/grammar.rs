@@ -78,13 +78,14 @@ impl Watch {
         let mut ignored: Vec<String> = clocks.map(|(name, _)| name.clone()).collect();
 
         let (mut page, mut params, mut schedule) = (None, Params::new(), None);
-        let mut given = Given::default();
+        let (mut given, mut crawl) = (Given::default(), None);
         reader.block(|reader| {
-            let words = ["on", "with", "key", "ignore", "every", "cron", "adaptive"];
+            let words = ["on", "crawl", "with", "key", "ignore", "every", "cron", "adaptive"];
             let (word, span) = reader.keyword("a line of a source", &words)?;
             given.note(word, span)?;
             match word {
                 "on" => page = Some(self.read_page(reader)?),
+                "crawl" => crawl = Some(reader.string("the crawl's name")?.0.to_owned()),
                 "with" => params.extend(read_bindings(reader, Reader::text_or_number)?),
                 "key" => key = reader.list(|reader| read_field(reader, &shape))?,
                 "ignore" => ignored.extend(reader.list(|reader| read_field(reader, &shape))?),
@@ -102,7 +103,7 @@ impl Watch {
         let start = page.map_or_else(|| wrapper.start(&params), Ok).map_err(unusable)?;
         let identity = match key.is_empty() {
             false => Identity::Key(key),
-            true if shape.is_single() => Identity::Page,
+            true if shape.is_single() && crawl.is_none() => Identity::Page,
             true => Identity::Inferred,
         };
         self.scopes.push(Scope {
@@ -112,8 +113,18 @@ impl Watch {
             members: vec![Member { source: self.sources.len(), mapping: None }],
             index: Index::default(),
         });
-        let source =
-            Source { name, file, wrapper, shape, start, params, identity, ignored, schedule };
+        let source = Source {
+            name,
+            file,
+            wrapper,
+            shape,
+            start,
+            crawl,
+            params,
+            identity,
+            ignored,
+            schedule,
+        };
         self.sources.push(source);
         Ok(())
     }

@@ -46,6 +46,8 @@ pub struct Source {
     pub wrapper: Wrapper,
     pub shape: Shape,
     pub start: wrapsmith_engine::Source,
+    /// The crawl of that site from which the records are taken, if they are not fetched.
+    pub crawl: Option<String>,
     pub params: Params,
     pub identity: Identity,
     pub ignored: Vec<String>,

@@ -64,13 +64,18 @@ impl Index {
     pub fn concerned(&self, triggers: &[Trigger], context: &Context) -> BTreeSet<usize> {
         let mut found = BTreeSet::new();
         for listeners in self.listeners(triggers) {
-            let mut admitted = listeners.unguarded.clone();
-            listeners.probes.values().for_each(|probe| probe.admit(context, &mut admitted));
-            let conditions = admitted.into_iter().map(|at| &listeners.conditions[at]);
-            found.extend(conditions.filter(|it| context.holds(&it.0)).flat_map(|it| &it.1));
-            found.extend(&listeners.unconditional);
+            found.extend(listeners.satisfied(context).chain(&listeners.unconditional));
         }
         found
+    }
+
+    pub fn has_conditions(&self) -> bool {
+        self.0.values().any(|listeners| !listeners.conditions.is_empty())
+    }
+
+    /// Whether any condition holds, whatever its subscription waits for.
+    pub fn picks(&self, context: &Context) -> bool {
+        self.0.values().any(|listeners| listeners.satisfied(context).next().is_some())
     }
 
     pub fn numbers(
@@ -86,6 +91,14 @@ impl Index {
 }
 
 impl Listeners {
+    /// The subscriptions whose conditions hold.
+    fn satisfied(&self, context: &Context) -> impl Iterator<Item = &usize> {
+        let mut admitted = self.unguarded.clone();
+        self.probes.values().for_each(|probe| probe.admit(context, &mut admitted));
+        let conditions = admitted.into_iter().map(|at| &self.conditions[at]);
+        conditions.filter(|it| context.holds(&it.0)).flat_map(|it| &it.1)
+    }
+
     fn add(&mut self, subscription: usize, condition: &Formula) {
         for (name, reading) in condition.numbers() {
             self.numbers.entry((name, reading)).or_default().push(subscription);

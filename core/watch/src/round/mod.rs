@@ -1,6 +1,7 @@
 //! One round of work. A version and its events enter the store in one transaction, and a notice leaves it only once it
 //! has arrived. So a round may be killed anywhere, and the next one goes on.
 
+mod crawled;
 mod delivering;
 mod index;
 mod matching;

@@ -50,6 +50,8 @@ impl<'w> Visits<'w> {
         loop {
             if let Some(document) = self.arrived.remove(&number) {
                 return Ok(document);
+            } else if let Some(crawl) = &self.due[number].crawl {
+                return Ok(self.work.crawled(self.due[number], crawl));
             } else if !self.is_queued[number] {
                 self.read_from(number);
             } else if waits_since.take_if(|since| since.elapsed() > PATIENCE).is_none() {
@@ -63,7 +65,8 @@ impl<'w> Visits<'w> {
     fn submit_up_to(&mut self, end: usize) -> Result<(), Error> {
         let mut jobs = Vec::new();
         for number in self.is_queued.len()..end {
-            let visit = Visit::of(self.due[number], self.round);
+            let visit = Visit::of(self.due[number], self.round)
+                .filter(|_| self.due[number].crawl.is_none());
             self.is_queued.push(visit.is_some());
             jobs.extend(visit.map(|visit| (number.to_string(), visit)));
         }
@@ -81,7 +84,8 @@ impl<'w> Visits<'w> {
     }
 
     fn read_from(&mut self, first: usize) {
-        let numbers = (first..self.is_queued.len()).filter(|number| !self.is_queued[*number]);
+        let numbers = (first..self.is_queued.len())
+            .filter(|at| !self.is_queued[*at] && self.due[*at].crawl.is_none());
         let (due, fetcher) = (self.due, &*self.work.fetcher);
         thread::scope(|scope| {
             let read = |number: usize| (number, scope.spawn(move || due[number].document(fetcher)));

@@ -50,6 +50,11 @@ impl Watch {
         let wrapsmith_engine::Source::Address(start) = &source.start else {
             return Err(refusal("it starts on a saved page"));
         };
+        if source.crawl.is_some() {
+            return Err(refusal(
+                "it is a crawl's; `wrapsmith run` gives the records of the archive",
+            ));
+        }
         if source.wrapper.script().submits() {
             return Err(refusal("an archive does not tell which search was its own"));
         }

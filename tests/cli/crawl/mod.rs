@@ -1,0 +1,7 @@
+mod faults;
+mod finding;
+mod importance;
+mod refreshing;
+pub mod shop;
+mod watching;
+mod workers;
