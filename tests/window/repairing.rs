@@ -1,9 +1,8 @@
 //! The video shop after its redesign.
 
-use std::path::Path;
+use wrapsmith_tests::Scratch;
 
-use wrapsmith_tests::{Scratch, checkout};
-
+use crate::samples;
 use crate::screen::Page;
 use crate::wizard::Wizard;
 
@@ -11,21 +10,7 @@ const REDESIGNED: &str = "shop/site/redesigned/drama.html";
 const MISFIT: &str = "The wrapper does not fit this page";
 
 fn with_shop() -> Scratch {
-    let scratch = Scratch::default();
-    copy(&checkout().join("sample-projects/video-shop"), &scratch.path("shop"));
-    scratch
-}
-
-fn copy(from: &Path, to: &Path) {
-    std::fs::create_dir(to).unwrap();
-    for entry in from.read_dir().unwrap().map(Result::unwrap) {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() { copy(&from, &to) } else { _ = std::fs::copy(from, to).unwrap() }
-    }
-}
-
-fn shows(page: &Page, text: &str) -> bool {
-    page.texts.iter().any(|(own, _)| own == text)
+    samples::copied("video-shop", "shop")
 }
 
 fn draws(page: &Page, look: &str) -> bool {
@@ -58,8 +43,8 @@ fn the_redesigned_shop_is_repaired_corrected_and_saved() {
             && draws(&it.page, "tinted")
     });
     wizard.picture("repair", None);
-    wizard.press("End").until("the old page to follow", |it| !shows(&it.old_page, "Second Reel"));
-    wizard.press("Home").until("it to come back", |it| shows(&it.old_page, "Second Reel"));
+    wizard.press("End").until("the old page to follow", |it| !it.old_page.shows("Second Reel"));
+    wizard.press("Home").until("it to come back", |it| it.old_page.shows("Second Reel"));
 
     wizard.click("1 Features").sees("like “Ines Varnhagen”");
     wizard.click("Next step").sees("6 items").click("Next step").sees("6 complete");

@@ -1,7 +1,7 @@
 use wrapsmith_tests::Scratch;
 
-use crate::hotels;
 use crate::wizard::Wizard;
+use crate::{hotels, samples};
 
 #[test]
 fn closing_asks_first_and_the_project_reopens_offline() {
@@ -23,6 +23,25 @@ fn closing_asks_first_and_the_project_reopens_offline() {
     wizard.ends_well();
     assert!(scratch.read("guide/wrapper.wrap").contains("phone"));
     assert_eq!(site.paths(), requests);
+}
+
+#[test]
+fn text_that_is_typed_but_not_applied_is_asked_about_recovered_and_saved() {
+    let scratch = samples::copied("hotel-guide", "guide");
+    let wizard = Wizard::start(&scratch, "guide");
+    wizard.click("The DTD's text").click("DTD text").press("ctrl+End").type_text("<!-- mine -->");
+    wizard.sees("<!-- mine -->").close().sees("typed, but not applied").click("Cancel");
+    wizard.until("the copy to be written", |_| {
+        let copies = scratch.path(".home/recovery").read_dir().into_iter().flatten().flatten();
+        let mut notes = copies.flat_map(|it| std::fs::read_to_string(it.path().join("note.json")));
+        notes.any(|note| note.contains("<!-- mine -->"))
+    });
+    wizard.kill();
+
+    let wizard = Wizard::start(&scratch, "");
+    wizard.click("Recover").sees("<!-- mine -->").close().click("Save first");
+    wizard.ends_well();
+    assert!(scratch.read("guide/schema.dtd").contains("<!-- mine -->"));
 }
 
 #[test]

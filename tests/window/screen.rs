@@ -41,6 +41,12 @@ pub struct Page {
     pub outlines: Vec<(String, Edges)>,
 }
 
+impl Page {
+    pub fn shows(&self, text: &str) -> bool {
+        self.texts.iter().any(|(own, _)| own == text)
+    }
+}
+
 impl Screen {
     pub fn widget(&self, name: &str) -> Option<&Widget> {
         self.widgets.iter().find(|widget| widget.name.trim() == name && widget.enabled)

@@ -10,7 +10,7 @@ use crate::desktop::{Desktop, Running};
 use crate::screen::{Screen, middle};
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 
 pub struct Wizard {
     process: Running,
@@ -183,6 +183,20 @@ impl Wizard {
 
     pub fn press(&self, keys: &str) -> &Self {
         self.xdotool(&["key", keys])
+    }
+
+    /// Returns before the keys have arrived.
+    pub fn start_pressing(&self, keys: &str) -> Running {
+        Running(self.desktop.command("xdotool").args(["key", keys]).spawn().unwrap())
+    }
+
+    /// Whether it has started one of WebKit's processes through bubblewrap.
+    pub fn has_sandbox(&self) -> bool {
+        let read = |file: String| std::fs::read_to_string(file).unwrap_or_default();
+        let children = read(format!("/proc/{0}/task/{0}/children", self.process.0.id()));
+        let mut commands =
+            children.split_whitespace().map(|it| read(format!("/proc/{it}/cmdline")));
+        commands.any(|command| command.contains("bwrap") && command.contains("WebKitWebProcess"))
     }
 
     /// As the title bar's button does. Alt+F4 goes to whichever window has the keyboard at that instant.
