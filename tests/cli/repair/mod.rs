@@ -2,6 +2,7 @@
 
 mod kinds;
 mod navigation;
+mod operands;
 mod redesigns;
 mod running;
 mod samples;

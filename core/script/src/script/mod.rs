@@ -6,6 +6,7 @@ mod implied;
 mod key;
 mod layout;
 mod navigation;
+mod operands;
 pub(crate) mod params;
 mod reads;
 mod reshape;
@@ -78,7 +79,8 @@ impl Script {
     /// The body of a field's rule; for a block, what follows its `in`.
     pub fn rule(&self, field: &FieldPath) -> Option<&str> {
         let Some(item) = self.tree.item(field) else {
-            return self.follow_rule(&self.follow_by_link(field)?);
+            let operand = self.operand(field).map(|it| &self.source[it.part.span().clone()]);
+            return operand.or_else(|| self.follow_rule(&self.follow_by_link(field)?));
         };
         let span = match &item.kind {
             ItemKind::Rule(rule) => &rule.body.span,

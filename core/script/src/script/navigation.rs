@@ -82,6 +82,9 @@ impl Script {
 
     /// The `follow` on whose page a field is read; none for the page that a run starts on.
     pub fn page_of(&self, field: &FieldPath) -> Option<FollowId> {
+        if let Some(operand) = self.operand(field) {
+            return self.innermost_follow(operand.part.span());
+        }
         match self.tree.item(field) {
             Some(item) => self.innermost_follow(&item.span),
             None => self.innermost_follow(&self.follow(&self.follow_by_link(field)?)?.span),
@@ -139,6 +142,9 @@ impl Script {
     ) -> Edited {
         if let Some(id) = self.follow_by_link(path) {
             return self.with_follow_rule(&id, body);
+        }
+        if let Some(operand) = self.operand(path) {
+            return self.with_operand(&operand, body);
         }
         let has_item = self.tree.item(path).is_some();
         if has_item && self.page_of(path).as_ref() != page {

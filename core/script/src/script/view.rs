@@ -1,16 +1,18 @@
 //! The part of a wrapper that reads one kind of page, as a wrapper of its own.
 //!
 //! Learning, checking and repair work on one page at a time. A view spares them all knowledge of
-//! other pages: it has no `follow`, `call`, `where` or `key`, and a link to follow is a field in it.
-//! Every field keeps its path.
+//! other pages: it has no `follow`, `call`, `where` or `key`, and a link to follow is a field in it,
+//! as is each of the `operands`. Every field keeps its path.
 
 use wrapsmith_schema::{FieldPath, Occurs, Schema};
 
 use super::implied::{Wanted, dtd_of};
+use super::operands::Part;
 use super::params::Params;
-use super::tree::{Block, Follow, ItemKind, written};
+use super::tree::{Block, ItemKind, written};
 use super::{FollowId, Script};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::rule::RuleBody;
 use crate::xpath::axis::Axis;
 use crate::xpath::literal;
 use crate::xpath::tree::{ExprKind, Type};
@@ -42,14 +44,16 @@ impl Script {
 
     /// Whether the script is its own view.
     pub fn is_flat(&self) -> bool {
-        let items = self.fields().into_iter().filter_map(|field| self.tree.item(&field));
-        items.into_iter().all(|item| match &item.kind {
-            ItemKind::Rule(_) => true,
-            ItemKind::Block(it) => {
-                it.follows.is_empty() && it.conditions.is_empty() && it.key.is_none()
-            }
-            ItemKind::Call(_) => false,
-        })
+        let fields = self.fields();
+        let mut items = fields.iter().filter_map(|field| self.tree.item(field));
+        fields.iter().all(|field| self.operands(field).is_empty())
+            && items.all(|item| match &item.kind {
+                ItemKind::Rule(_) => true,
+                ItemKind::Block(it) => {
+                    it.follows.is_empty() && it.conditions.is_empty() && it.key.is_none()
+                }
+                ItemKind::Call(_) => false,
+            })
     }
 
     /// The view of the pages that a `follow` leads to, or else of those that a run starts on. Its
@@ -130,19 +134,26 @@ impl Script {
                 ItemKind::Call(_) => {}
             }
         }
+        for operand in self.operands(path).into_iter().filter(|it| *it.within == block.braces) {
+            let rule = match operand.part {
+                Part::Link(link) => self.link_rule(link),
+                part => self.text(part.span()).to_owned(),
+            };
+            *text += &format!("{} = {rule}\n", operand.field.name());
+        }
         let all = self.block(path).map(Block::all_follows).unwrap_or_default();
         for (nth, follow) in all.into_iter().enumerate() {
             if block.follows.iter().any(|own| own.span == follow.span) {
                 let field = FollowId { block: path.clone(), nth }.link_field();
-                *text += &format!("{} = {}\n", field.name(), self.link_rule(follow));
+                *text += &format!("{} = {}\n", field.name(), self.link_rule(&follow.link));
             }
         }
     }
 
     /// As a field, a path to a link's element would give its text.
-    fn link_rule(&self, follow: &Follow) -> String {
-        let rule = self.text(&follow.link.span);
-        match follow.link.bare().filter(|it| it.result_type() == Type::Nodes).map(|it| &it.kind) {
+    fn link_rule(&self, link: &RuleBody) -> String {
+        let rule = self.text(&link.span);
+        match link.bare().filter(|it| it.result_type() == Type::Nodes).map(|it| &it.kind) {
             None => rule.to_owned(),
             Some(_) if rule.ends_with("@href") => rule.to_owned(),
             Some(ExprKind::Path(path)) => match path.steps.last() {
@@ -183,6 +194,11 @@ impl Script {
             let occurs =
                 if is_list && !field.repeats() { Occurs::ZeroOrMore } else { Occurs::Optional };
             wanted.push(Wanted { path: id.link_field(), occurs, holds_text: true });
+        }
+        for operand in self.operands(path).into_iter().filter(|it| paths.contains(&it.field)) {
+            let is_a_set = matches!(operand.part, Part::Path(_));
+            let occurs = if is_a_set { Occurs::ZeroOrMore } else { Occurs::Optional };
+            wanted.push(Wanted { path: operand.field, occurs, holds_text: true });
         }
         // A block must stay one, though none of its fields is read here.
         if field.is_block() && wanted[count..].iter().all(|it| it.path.name() == FieldPath::TEXT) {

@@ -6,7 +6,7 @@ use wrapsmith_learn::{
 };
 use wrapsmith_page::Page;
 use wrapsmith_schema::{FieldPath, Schema};
-use wrapsmith_script::{Diagnostic, FollowId, RuleBody, Script, View};
+use wrapsmith_script::{Diagnostic, FollowId, Params, Program, RuleBody, Script, View};
 
 use super::OldRules;
 use crate::{Project, Sample, symptoms::onward};
@@ -33,15 +33,17 @@ pub(super) fn mend(
             .iter()
             .map(|&at| MarkedPage { page: &pages[at].page, marks: &pages[at].marks })
             .collect();
+        let pages_of_kind: Vec<&Page> = marked.iter().map(|it| it.page).collect();
         let mut part = repair(&script, &schema, profile, &marked)?;
         if old_rules == OldRules::Keep {
-            let pages: Vec<&Page> = marked.iter().map(|it| it.page).collect();
-            part.script = with_old_rules(&script, &part.script, &schema, &pages)?;
+            part.script = with_old_rules(&script, &part.script, &schema, &pages_of_kind)?;
         }
         whole.script = transplanted(&whole.script, &project.schema, kind, (&script, &part.script))?;
+        whole.script = with_variables_kept(project, whole.script, kind, &pages_of_kind)?;
         add(&mut whole, part, &own);
         mend_next(&mut whole, kind, pages, old_rules)?;
     }
+    whole.fields.iter_mut().for_each(|field| settle(field, &project.script));
     // The profile of an earlier attempt vouches for that attempt, which proves nothing.
     for field in &mut whole.fields {
         let is_corrected = pages.iter().flat_map(Sample::marks).any(|it| it.field == field.field);
@@ -64,22 +66,68 @@ fn transplanted(
     let mut script = script.clone();
     for field in old.fields().iter().filter(|field| old.rule(field) != new.rule(field)) {
         script = match new.rule(field) {
-            Some(body) => script.with_rule_on(schema, kind, field, body)?,
+            Some(body) => match script.with_rule_on(schema, kind, field, body) {
+                Err(_) if script.is_operand(field) => script,
+                edited => edited?,
+            },
             None => script.without_rule(field),
         };
     }
     Ok(script)
 }
 
+/// A rule that reads a variable works again once the `let` is mended, and then stays as written.
+fn with_variables_kept(
+    project: &Project,
+    mut script: Script,
+    kind: Option<&FollowId>,
+    pages: &[&Page],
+) -> Result<Script, Diagnostic> {
+    let output = |script: &Script| -> Result<Vec<_>, Diagnostic> {
+        let view = script.view(&project.schema, kind, &[])?;
+        let program = Program::compile(&view.script, &view.schema)?;
+        Ok(pages.iter().map(|page| program.run(page, &Params::new()).root).collect())
+    };
+    for field in
+        project.script.fields().iter().filter(|it| project.script.page_of(it).as_ref() == kind)
+    {
+        let old = project.script.rule(field).filter(|old| old.contains('$'));
+        if let Some(old) = old.filter(|old| script.rule(field) != Some(old)) {
+            let restored = script.with_rule_on(&project.schema, kind, field, old)?;
+            if output(&restored)? == output(&script)? {
+                script = restored;
+            }
+        }
+    }
+    Ok(script)
+}
+
+/// Corrects the state of a field that moved in its view, but whose rule in the script is as it was.
+fn settle(field: &mut FieldRepair, old: &Script) {
+    if field.state != FieldState::Moved || field.new_rule.as_deref() != old.rule(&field.field) {
+        return;
+    }
+    if old.is_operand(&field.field) {
+        (field.state, field.confidence) = (FieldState::Unsure, Confidence::Unsure);
+        field.reason =
+            "it is now a part of a longer text, which takes a `let` with a filter".into();
+    } else {
+        field.state = FieldState::Kept;
+    }
+}
+
 /// Adds the findings on some of the pages, whose indexes are `own`.
 fn add(whole: &mut Mending, part: Mending, own: &[usize]) {
     let Mending {
         fields,
-        marks,
-        learned,
+        mut marks,
+        mut learned,
         steps: Steps { features, mut items, mut blocks, rules },
         ..
     } = part;
+    // The author's own lines are not to be learned again.
+    marks.iter_mut().for_each(|marks| marks.retain(|it| !whole.script.is_operand(&it.field)));
+    learned.retain(|field, _| !whole.script.is_operand(field));
     for mut field in fields {
         let found = std::mem::replace(&mut field.spots, vec![Vec::new(); whole.marks.len()]);
         own.iter().zip(found).for_each(|(&at, spots)| field.spots[at] = spots);
