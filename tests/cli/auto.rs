@@ -21,6 +21,21 @@ fn authors() -> Scratch {
 }
 
 #[test]
+fn a_field_in_doubt_never_passes_until_a_page_is_approved() {
+    let teas = ["Misty Peak", "Old Smoke", "Jade Needle", "Red Robe", "First Frost", "Silver Tip"];
+    let tea = |(at, name)| {
+        let flag = ["", "<p class=flag>New</p>", "<p class=flag>Rare</p>"][at % 3];
+        format!("{flag}<h3>{name}</h3><p class=price>${at}.50</p>")
+    };
+    let scratch = Scratch::default();
+    scratch.write("teas.html", teas.into_iter().enumerate().map(tea).collect::<String>());
+    scratch.wrapsmith("auto teas.html -o teas").ends_with(3, "");
+    scratch.wrapsmith("run teas teas.html").ends_with(3, "flag: `auto` was unsure");
+    scratch.wrapsmith("check teas teas.html --approve").done();
+    scratch.wrapsmith("run teas teas.html").done();
+}
+
+#[test]
 fn authors_come_out_with_their_books_covers_and_editions() {
     let scratch = authors();
     let report = scratch.wrapsmith("auto site --output made --template").done().stdout;

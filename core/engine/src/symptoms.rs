@@ -1,7 +1,7 @@
 //! What only the page itself can tell of a break, asked while the page is still at hand.
 
 use wrapsmith_fetch::Source;
-use wrapsmith_learn::{Examination, Profile, Symptom, onward_link};
+use wrapsmith_learn::{Examination, Symptom, onward_link};
 use wrapsmith_page::{Node, Page, Url};
 use wrapsmith_schema::Schema;
 use wrapsmith_script::{FollowId, Next, Outcome, Params, Problem, Program, Script, Visit};
@@ -57,7 +57,7 @@ impl Wrapper {
 
     /// What speaks against any output of this wrapper, or of one that it calls.
     pub fn doubts(&self) -> impl Iterator<Item = Symptom> {
-        self.members().filter_map(Self::profile).flat_map(Profile::doubts)
+        self.members().filter_map(|it| Some(it.profile()?.doubts(&it.script))).flatten()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Whether two nodes play the same part on a page, by where they stand and how they are built.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
 use wrapsmith_page::{Node, NodeKind, Region};
 
@@ -31,6 +31,15 @@ pub(crate) fn furniture_around(node: Node<'_>) -> f32 {
     f32::from(parts.any(is_furniture))
 }
 
+/// Whether the element is a heading, or is made to look like one.
+pub(crate) fn is_set_off(element: Node<'_>) -> bool {
+    let says_so =
+        |class: &str| ["head", "title"].iter().any(|it| class.to_lowercase().contains(it));
+    element.is_heading()
+        || matches!(element.name(), "b" | "strong" | "summary")
+        || element.classes().any(says_so)
+}
+
 /// The node and the elements around it that `other` is not in, mere formatting aside.
 fn own_branch<'p>(node: Node<'p>, other: Node<'p>) -> impl Iterator<Item = Node<'p>> + Clone {
     let is_formatting =
@@ -44,10 +53,9 @@ fn name_gap(a: Node<'_>, b: Node<'_>) -> f32 {
     if a.attribute("class") == b.attribute("class") {
         return 0.0;
     }
-    let (ours, theirs): (Vec<_>, Vec<_>) =
-        (steady_classes(a).collect(), steady_classes(b).collect());
-    let shared = ours.iter().filter(|class| theirs.contains(class)).count();
-    let all = ours.len() + theirs.len() - shared;
+    let (ours, shared) = steady_classes(a)
+        .fold((0, 0), |(all, shared), class| (all + 1, shared + usize::from(b.has_class(class))));
+    let all = ours + steady_classes(b).filter(|class| !a.has_class(class)).count();
     (all - shared) as f32 / all.max(1) as f32
 }
 
@@ -111,10 +119,8 @@ pub(crate) fn least_strangeness<'p>(
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Build(Vec<u64>);
 
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+pub(crate) fn hash(value: impl Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(value)
 }
 
 impl Build {

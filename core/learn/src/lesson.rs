@@ -94,7 +94,7 @@ pub(crate) fn values_in<'p>(rule: &RuleBody, scopes: &[Scope<'p>]) -> Vec<Vec<Fo
 }
 
 /// At most `most` of the items, evenly spread, the first and the last among them.
-pub(crate) fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+pub fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
     let taken = items.len().min(most);
     (0..taken).map(move |at| &items[at * (items.len() - 1) / (taken - 1).max(1)])
 }

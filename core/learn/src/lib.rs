@@ -5,13 +5,17 @@
 //! field, `paths` and `cuts` propose rules, each with a cost for how brittle it is; `fields` runs
 //! them, adds what the `evidence` of the unmarked records holds against each, and takes the cheapest.
 
+mod assignment;
 mod auto;
 mod blocks;
 mod check;
 mod compare;
 mod cuts;
+mod dates;
 mod examples;
+mod facts;
 mod fields;
+mod item;
 mod kinship;
 mod labels;
 mod lesson;
@@ -34,10 +38,11 @@ pub use check::{Examination, Hint, Symptom, SymptomKind, Trend};
 pub use compare::{Change, ChangeKind, Comparison, compare, order::out_of_order};
 pub use examples::{LocateError, locate};
 pub use fields::alternatives;
+pub use lesson::spread;
 pub use mark::{Mark, MarkKind, MarkedPage, Spot};
 pub use outcome::{Confidence, LearnError, Learned, LearnedRule, Question};
 pub use pager::{link_around, next_rule, onward_link};
-pub use profile::Profile;
+pub use profile::{Doubter, Profile};
 pub use repair::{
     FieldFeature, FieldRepair, FieldState, Mending, RecoveredBlock, RecoveredItems, RepairError,
     Steps, repair, with_old_rules,

@@ -21,7 +21,7 @@ pub struct Profile {
     /// That of the pages behind each `follow`. Every profile is taken with its page's [`View`] of the script.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     followed: Vec<(FollowId, Profile)>,
-    /// The fields that a repair left open, on any kind of page. The rest was taken from that attempt, so it cannot tell.
+    /// The fields that a repair or an inference left open, on any kind of page. The rest was taken from that attempt, so it cannot tell.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     unconfirmed: BTreeMap<FieldPath, Unconfirmed>,
 }
@@ -30,7 +30,16 @@ pub struct Profile {
 struct Unconfirmed {
     /// A rule that the author has changed since is the author's own.
     rule: String,
+    by: Doubter,
     reason: String,
+}
+
+/// What wrote a rule that it was unsure of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Doubter {
+    Repair,
+    Inference,
 }
 
 impl Profile {
@@ -114,7 +123,7 @@ impl Profile {
 
     /// Forgets the fields that are [`outdated`](Self::outdated), or no longer in the script.
     pub fn narrow_to(&mut self, script: &Script) {
-        self.unconfirmed.retain(|field, it| it.rule == rule_of(script, field));
+        self.unconfirmed = self.standing(script);
         self.followed.retain_mut(|(id, it)| {
             script.view_script(Some(id)).map(|view| it.narrow_to(&view)).is_ok()
         });
@@ -136,9 +145,9 @@ impl Profile {
         self.health.examine(schema, page, outcome)
     }
 
-    /// Notes that a repair left a field open.
-    pub fn doubt(&mut self, script: &Script, field: &FieldPath, reason: &str) {
-        let doubt = Unconfirmed { rule: rule_of(script, field), reason: reason.into() };
+    /// Notes that a field is left open, until the author confirms it or changes its rule.
+    pub fn doubt(&mut self, script: &Script, field: &FieldPath, by: Doubter, reason: &str) {
+        let doubt = Unconfirmed { rule: rule_of(script, field), by, reason: reason.into() };
         self.unconfirmed.insert(field.clone(), doubt);
     }
 
@@ -149,25 +158,34 @@ impl Profile {
 
     /// Takes over those doubts of an earlier profile whose rules still stand.
     pub fn keep_doubts_of(&mut self, earlier: &Self, script: &Script) {
-        self.unconfirmed = earlier.unconfirmed.clone();
-        self.unconfirmed.retain(|field, it| it.rule == rule_of(script, field));
+        self.unconfirmed = earlier.standing(script);
     }
 
-    /// Why a repair left a field open, if it still is.
+    /// Why a field was left open, if it still is.
     pub fn doubt_about(&self, field: &FieldPath) -> Option<&str> {
         self.unconfirmed.get(field).map(|it| &*it.reason)
     }
 
-    /// What speaks against any output, whatever the page.
-    pub fn doubts(&self) -> impl Iterator<Item = Symptom> {
-        self.unconfirmed.iter().map(|(field, Unconfirmed { reason, .. })| Symptom {
-            field: field.clone(),
-            kind: SymptomKind::Unconfirmed,
-            text: format!(
-                "the repair was unsure ({reason}); if the output is right, click a value in the wizard or run \
+    /// What speaks against any output of the script, whatever the page.
+    pub fn doubts(&self, script: &Script) -> Vec<Symptom> {
+        let symptom = |(field, Unconfirmed { by, reason, .. })| {
+            let by = match by {
+                Doubter::Repair => "the repair",
+                Doubter::Inference => "`auto`",
+            };
+            let text = format!(
+                "{by} was unsure ({reason}); if the output is right, click a value in the wizard or run \
                  `wrapsmith check --approve`"
-            ),
-        })
+            );
+            Symptom { field, kind: SymptomKind::Unconfirmed, text }
+        };
+        self.standing(script).into_iter().map(symptom).collect()
+    }
+
+    fn standing(&self, script: &Script) -> BTreeMap<FieldPath, Unconfirmed> {
+        let mut doubts = self.unconfirmed.clone();
+        doubts.retain(|field, it| it.rule == rule_of(script, field));
+        doubts
     }
 }
 

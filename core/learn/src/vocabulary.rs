@@ -4,20 +4,49 @@ use wrapsmith_schema::Field;
 
 use crate::names::words;
 
-/// Words that DTDs and pages use for the same thing; most are schema.org's.
+/// Words that DTDs and pages use for the same thing, for each common kind of site.
 const SYNONYMS: &[&str] = &[
+    // Anything
     "title headline name",
-    "author byline writer creator",
-    "summary description abstract intro lead excerpt standfirst subtitle",
-    "paragraph body content",
-    "step instruction direction method preparation",
-    "yield serving serves portion",
-    "price cost amount",
-    "phone telephone tel",
+    "summary description abstract intro excerpt",
     "image picture photo",
     "url link href",
     "date published",
+    "category genre topic",
+    "tag keyword",
+    // Shops
+    "price cost amount",
+    "brand manufacturer maker",
+    "stock availability inventory",
+    "rating score stars",
+    "sku mpn gtin",
+    // Directories
+    "phone telephone tel",
+    "email mail",
     "address street location",
+    "city town locality",
+    "zip postcode postal",
+    // Jobs and property
+    "company employer organization organisation",
+    "salary pay wage compensation",
+    "deadline closing expires",
+    "bedroom bed",
+    "area surface sqft",
+    // Events and travel
+    "venue place",
+    "duration runtime length",
+    "organizer organiser host",
+    // Publications
+    "author byline writer creator",
+    "paragraph body content",
+    "summary lead subtitle",
+    "journal periodical publication",
+    // Instructions
+    "step instruction direction method",
+    "yield serving serves portion",
+    // Registers
+    "status state stage",
+    "reference ref identifier",
 ];
 
 const STEM: usize = 8;
@@ -33,6 +62,10 @@ impl Vocabulary {
         } else {
             field.path.key()
         };
+        Self::of_name(name)
+    }
+
+    pub fn of_name(name: &str) -> Self {
         let with_synonyms = |word: &str| {
             let word = word.to_lowercase();
             let groups = SYNONYMS

@@ -83,3 +83,14 @@ fn a_wrapper_without_a_profile_and_an_unknown_field_are_refused() {
     let scratch = changed_to(&Design::new(Shape::Cards, Classes::Plain));
     scratch.wrapsmith("repair old new.html -o out --accept colour").ends_with(2, "shop/item/maker");
 }
+
+#[test]
+fn words_that_a_site_adds_to_its_values_are_for_the_author_to_judge() {
+    let design = Design { has_labels: false, ..Design::new(Shape::Cards, Classes::Plain) };
+    for (field, old, new) in [("code", ">CR-", ">XL CR-"), ("name", "</h3>", " offer</h3>")] {
+        let scratch = learned(DTD, &design.page(0..8), &design.records(0..2));
+        let page = design.page(20..27).replace(&format!("='{field}'"), &format!("='part-{field}'"));
+        scratch.write("new.html", page.replace(old, new).replace("h3", "h2"));
+        scratch.wrapsmith("repair old new.html -o tried").ends_with(3, &format!("look at {field}"));
+    }
+}

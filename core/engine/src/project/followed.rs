@@ -1,6 +1,7 @@
 //! A few of the pages that a script's `follow`s lead to, as samples.
 
 use wrapsmith_fetch::Fetcher;
+use wrapsmith_learn::spread;
 use wrapsmith_script::{ErrandKind, FollowId, Params, Program, Visit};
 
 use super::{Project, Sample};
@@ -16,13 +17,11 @@ impl Project {
         most: usize,
     ) -> Vec<Result<Sample, Error>> {
         let links = self.links_of(pages, follow);
-        let taken = most.min(links.len());
-        let spread = (0..taken).map(|at| &links[at * links.len() / taken]);
         let get = |(from, link): &(&Sample, String)| {
             let page = self.page_behind(fetcher, (from, from.source.as_ref()?), link, Some(follow));
             Some(page.map(|it| Sample { followed: Some(follow.clone()), requested: None, ..it }))
         };
-        spread.filter_map(get).collect()
+        spread(&links, most).filter_map(get).collect()
     }
 
     fn links_of<'s>(&self, pages: &'s [Sample], follow: &FollowId) -> Vec<(&'s Sample, String)> {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use wrapsmith_learn::{Discovery, InferError, Inferred, Offer, kinds_of_pages};
+use wrapsmith_learn::{Discovery, Doubter, InferError, Inferred, Offer, kinds_of_pages};
 use wrapsmith_page::Page;
 use wrapsmith_schema::{FieldPath, Schema};
 
@@ -106,7 +106,16 @@ impl Project {
 
     fn put_rules(&mut self, inferred: &Inferred) -> Result<(), Error> {
         inferred.rules.iter().try_for_each(|rule| self.put_rule(&rule.field, &rule.body))?;
-        self.check_script()
+        self.check_script()?;
+        if !inferred.doubts.is_empty()
+            && let Some(mut profile) = self.profile()
+        {
+            for (field, reason) in &inferred.doubts {
+                profile.doubt(&self.script, field, Doubter::Inference, reason);
+            }
+            self.stored_profile = Some(profile.into());
+        }
+        Ok(())
     }
 }
 

@@ -45,10 +45,6 @@ impl Project {
         Ok(rule)
     }
 
-    pub fn clear_next(&mut self, sample: usize) {
-        self.script = self.script.without_next(self.samples[sample].followed.as_ref());
-    }
-
     /// Gets the page that a clicked link leads to, within the bounds that a run keeps. This can take seconds.
     pub fn fetch_linked(&self, sample: usize, node: NodeId) -> Result<Sample, Error> {
         let link = self.link_at(sample, node).ok_or(Error::NoLink)?;

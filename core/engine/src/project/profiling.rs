@@ -39,20 +39,19 @@ impl Project {
         Ok(Some(profile))
     }
 
-    /// Drops what a repair doubted of these fields.
+    /// Drops the doubts about these fields.
     pub(crate) fn confirm(&mut self, is_vouched_for: impl Fn(&FieldPath) -> bool) {
-        let is_concerned = |it: &&mut Arc<Profile>| it.doubts().any(|it| is_vouched_for(&it.field));
-        if let Some(stored) = self.stored_profile.as_mut().filter(is_concerned) {
+        // Most profiles have no doubt, and stay shared between the copies of a project.
+        if self.doubts().iter().any(|it| is_vouched_for(&it.field))
+            && let Some(stored) = &mut self.stored_profile
+        {
             Arc::make_mut(stored).confirm(is_vouched_for);
         }
     }
 
-    /// The fields that a repair left open, and that the author has neither confirmed nor changed.
+    /// The fields that were left open, and that the author has neither confirmed nor changed.
     pub(super) fn doubts(&self) -> Vec<Symptom> {
-        let stored = self.stored_profile.iter().filter(|it| it.doubts().next().is_some());
-        let mut current = stored.map(|it| Profile::clone(it)).next();
-        current.iter_mut().for_each(|it| it.narrow_to(&self.script));
-        current.iter().flat_map(Profile::doubts).collect()
+        self.stored_profile.iter().flat_map(|it| it.doubts(&self.script)).collect()
     }
 
     /// Says that the output for a sample is right, so that the profile learns from it.

@@ -31,8 +31,7 @@ impl Wrapper {
         base: Option<&Url>,
         params: &Params,
     ) -> Result<Sample, Error> {
-        let target = Target::named(source.clone(), base);
-        Sample::reach(Access::new(fetcher, &self.script, params), &target, base)
+        Sample::named(Access::new(fetcher, &self.script, params), source, base)
     }
 }
 
@@ -45,8 +44,7 @@ impl Project {
         base: Option<&Url>,
         params: &Params,
     ) -> Result<Sample, Error> {
-        let target = Target::named(source.clone(), base);
-        Sample::reach(Access::new(fetcher, &self.script, params), &target, base)
+        Sample::named(Access::new(fetcher, &self.script, params), source, base)
     }
 
     /// A page that the author has named: one of the script's own site as a run would get it, and any other plainly.
@@ -91,6 +89,10 @@ impl Project {
 }
 
 impl Sample {
+    fn named(access: Access<'_>, source: &Source, base: Option<&Url>) -> Result<Self, Error> {
+        Self::reach(access, &Target::named(source.clone(), base), base)
+    }
+
     pub(super) fn reach(
         access: Access<'_>,
         target: &Target,

@@ -6,7 +6,7 @@ use wrapsmith_schema::{Field, Schema};
 use super::naming::{block_names, suggestions};
 use super::site::Site;
 use super::tables::{Column, Role, Table};
-use crate::repair::assignment::Market;
+use crate::assignment::Market;
 use crate::vocabulary::Vocabulary;
 
 const LEAST_FIT: f32 = 0.28;

@@ -68,6 +68,8 @@ pub struct Inferred {
     pub template: String,
     /// The fields that were found, but that no rule reads rightly in every record.
     pub unread: Vec<FieldPath>,
+    /// The fields whose values may belong to another record, each with the reason.
+    pub doubts: Vec<(FieldPath, &'static str)>,
     /// The fields that a given DTD demands and the pages lack. `schema` has them as optional.
     pub lacking: Vec<FieldPath>,
     /// The pages that give no record.
@@ -183,6 +185,7 @@ impl<'p> Discovery<'p> {
             marks: taught.marks,
             rules: taught.rules,
             unread: taught.unread,
+            doubts: table.doubts(),
             lacking,
             empty_pages: taught.empty_pages,
         })

@@ -5,7 +5,7 @@
 
 use super::align::{Part, Slot, TEXT};
 use super::tables::{Column, Role, Table};
-use crate::repair::item::Item;
+use crate::item::Item;
 
 const WIDTH: usize = 80;
 

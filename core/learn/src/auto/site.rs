@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use wrapsmith_page::{Name, Node, Page};
 
 use super::tables::{Column, Role};
+use crate::facts::Facts;
+use crate::item::Item;
 use crate::lesson::spread;
-use crate::repair::evidence::Facts;
-use crate::repair::item::Item;
 
 /// On how many pages a column is held against what they state to machines.
 const STATING_PAGES: usize = 3;

@@ -10,8 +10,8 @@ use super::site::Site;
 use super::syllabus::Level;
 use super::tables::{Column, Table, Value};
 use super::teaching::Rules;
+use crate::item::Item;
 use crate::lesson::{Scope, values_in};
-use crate::repair::item::Item;
 use crate::{Mark, MarkKind};
 
 /// The alignment is not always right either, so a rule may differ from it this much.
@@ -166,6 +166,15 @@ impl<'t, 'p> Output<'t, 'p> {
         let (table, mut is_mixed) = (self.table, false);
         for (record, it) in table.records.iter().enumerate() {
             let own = table.columns.iter().filter(|column| !column.is_shared);
+            // An optional first part may stay outside the run, as a heading does.
+            let is_opener = |column: &&Column<'p>| {
+                let is_first = |value: &Value<'p>| it.first.contains(value.item.node);
+                it.first != it.last
+                    && column.values.len() < table.records.len()
+                    && column.values_in(record).iter().all(is_first)
+                    && !it.first.is_block()
+            };
+            let own = own.filter(|column| !is_opener(column));
             let nodes =
                 own.flat_map(|column| column.values_in(record)).map(|it| it.item.first_node());
             let page = site.page_of(it.first);

@@ -119,7 +119,9 @@ impl Clue {
                 heads_plain_column(element, heading) || !element.region().column(heading).is_empty()
             }
             Self::Label(label) => value.is_labelled(label),
-            Self::Markup(name) => element.self_and_ancestors().take(REACH).any(named(name)),
+            Self::Markup(name) => {
+                element.self_and_ancestors().take(REACH).any(|it| has_name(it, name))
+            }
         }
     }
 
@@ -145,7 +147,7 @@ impl Clue {
     }
 }
 
-fn place_of<'p>(region: Region<'p>, text: &str) -> Option<Place<'p>> {
+pub(super) fn place_of<'p>(region: Region<'p>, text: &str) -> Option<Place<'p>> {
     let (page, map) = (region.page(), region.page().text_map());
     let mut place = Place::of(page, &Spot { node: element_of(region).id(), span: None })?;
     place.shown.start = map.range(region).start + map.text_of(region).find(text).unwrap_or(0);
@@ -166,17 +168,17 @@ pub(super) fn names_of(element: Node<'_>) -> impl Iterator<Item = String> {
 /// The elements in a region that have a name such as `class=price`.
 pub(super) fn with_name<'p>(within: Region<'p>, name: &str) -> impl Iterator<Item = Node<'p>> {
     let (attribute, name) = name.split_once('=').unwrap_or_default();
-    let has_name = move |it: &Node| {
-        it.value().len() >= name.len() && it.value().split_ascii_whitespace().any(|it| it == name)
-    };
-    within.attributes_named([attribute]).filter(has_name).filter_map(Node::parent)
+    let attributes = within.attributes_named([attribute]);
+    attributes.filter(move |it| lists(it.value(), name)).filter_map(Node::parent)
 }
 
-pub(super) fn named(name: &str) -> impl Fn(Node) -> bool {
+fn has_name(element: Node<'_>, name: &str) -> bool {
     let (attribute, name) = name.split_once('=').unwrap_or_default();
-    move |node| {
-        node.attribute(attribute).is_some_and(|it| it.split_ascii_whitespace().any(|it| it == name))
-    }
+    element.attribute(attribute).is_some_and(|names| lists(names, name))
+}
+
+fn lists(names: &str, name: &str) -> bool {
+    names.len() >= name.len() && names.split_ascii_whitespace().any(|it| it == name)
 }
 
 /// Whether the table's first row has the heading straight above, which spares laying out the page's tables.

@@ -8,7 +8,7 @@ use wrapsmith_schema::FieldPath;
 
 use super::{
     SymptomKind,
-    clue::{NAMING_ATTRIBUTES, named, names_of},
+    clue::{NAMING_ATTRIBUTES, names_of, with_name},
     reading::Reading,
     symptom::name_of,
     values::form,
@@ -169,7 +169,7 @@ impl Frame {
             return doubt(&format!(", and the page says {}", quoted(&error)));
         }
         let is_emptied = self.container.as_ref().is_some_and(|name| {
-            page.root().descendants().find(|node| named(name)(*node)).is_some_and(|list| {
+            with_name(page.root().region(), name).next().is_some_and(|list| {
                 list.region()
                     .visible_texts()
                     .all(|text| text.ancestors().any(|it| it.name() == "th"))

@@ -2,7 +2,7 @@
 
 use wrapsmith_page::Node;
 
-use super::{Case, Symptom, SymptomKind, namesake, stated, values::ENOUGH, wording};
+use super::{Case, Symptom, SymptomKind, namesake, stated, stranger, values::ENOUGH, wording};
 use crate::{lesson::spread, outcome::quoted};
 
 /// How many of the records without the field are searched for it.
@@ -23,7 +23,8 @@ pub(super) fn check(case: Case) -> Option<Symptom> {
         1 => is_stated(case)
             .or_else(|| slot_is_filled(case))
             .or_else(|| namesake::newcomer(case))
-            .or_else(|| is_unlike_the_site(case)),
+            .or_else(|| is_unlike_the_site(case))
+            .or_else(|| stranger::newcomer(case)),
         _ => text_remains(case, &lacking, expected).or_else(|| is_unlikely(case)),
     })?;
     let count =

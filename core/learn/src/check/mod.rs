@@ -14,6 +14,7 @@ mod portrait;
 mod reading;
 mod slot;
 mod stated;
+mod stranger;
 mod symptom;
 #[cfg(test)]
 mod tests;

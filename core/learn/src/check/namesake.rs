@@ -40,15 +40,17 @@ fn all<'p>(reading: &Reading<'p>, column: &Column) -> impl Iterator<Item = (&'p 
     let field = reading.schema.field(column.field);
     let vocabulary = field.as_ref().map(Vocabulary::of).unwrap_or_default();
     let attributes = reading.page.root().region().attributes_named(NAMING_ATTRIBUTES);
-    let mut verdicts = foldhash::HashMap::default();
-    let speaks = vocabulary.clone();
-    let attributes = attributes.filter(move |it| {
-        *verdicts.entry(it.value()).or_insert_with(|| speaks.affinity(it.value()) >= LEAST_AFFINITY)
-    });
-    let attributes = attributes.filter_map(|it| Some((it.value(), it.parent()?)));
+    // A page uses few lists of names, each many times.
+    let mut known: foldhash::HashMap<&str, Vec<&str>> = Default::default();
     // Names with digits differ from page to page, so each would be new.
-    let names = attributes
-        .flat_map(|(value, element)| value.split_ascii_whitespace().map(move |it| (it, element)))
-        .filter(|(name, _)| !name.contains(|c: char| c.is_ascii_digit()));
-    names.filter(move |(name, _)| vocabulary.affinity(name) >= LEAST_AFFINITY)
+    let speaks = move |name: &&str| {
+        !name.contains(|c: char| c.is_ascii_digit()) && vocabulary.affinity(name) >= LEAST_AFFINITY
+    };
+    attributes.flat_map(move |attribute| {
+        let names = attribute.value();
+        let speaking = known
+            .entry(names)
+            .or_insert_with(|| names.split_ascii_whitespace().filter(&speaks).collect());
+        speaking.clone().into_iter().filter_map(move |name| Some((name, attribute.parent()?)))
+    })
 }

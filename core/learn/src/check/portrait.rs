@@ -11,7 +11,7 @@ use super::{
     lost, namesake,
     reading::{Column, Reading, element_of},
     slot::Slot,
-    stated,
+    stated, stranger,
     values::{Values, ranking},
 };
 use crate::lesson::spread;
@@ -42,6 +42,9 @@ pub(super) struct Portrait {
     /// The names in the markup that speak of the field; `None` where they tell nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namesakes: Option<BTreeSet<String>>,
+    /// The kinds of place with other text like its values; `None` unless it is short, optional, and a page's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub haunts: Option<BTreeSet<String>>,
     /// The property that gives the same value in the page's JSON-LD or microdata.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub property: Option<String>,
@@ -93,6 +96,9 @@ impl Portrait {
                 .filter(|region| holders.len() == 1 && !field.repeats() && region.has_text());
             portrait.slots = only.map(element_of).map(Slot::all_of).unwrap_or_default();
             portrait.namesakes = only.and_then(|_| namesake::known(reading, column));
+            let may_pass_as_absent = holders.len() == 1 && field.is_optional();
+            let look = portrait.look.as_ref().filter(|_| may_pass_as_absent);
+            portrait.haunts = look.and_then(|look| stranger::haunts(reading, look));
             portrait.below = greater_fields(reading, column);
         }
         portrait
@@ -116,6 +122,9 @@ impl Portrait {
         self.slots.extend(other.slots);
         if let Some(theirs) = other.namesakes {
             self.namesakes.get_or_insert_default().extend(theirs);
+        }
+        if let Some(theirs) = other.haunts {
+            self.haunts.get_or_insert_default().extend(theirs);
         }
         self.property = self.property.take().or(other.property);
         self.below.extend(other.below);

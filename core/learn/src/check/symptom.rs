@@ -30,7 +30,7 @@ pub enum SymptomKind {
     Swapped,
     /// The same records or items come more than once.
     Repeated,
-    /// A repair left the field open, and the author has not confirmed it.
+    /// A repair or an inference left the field open, and the author has not confirmed it.
     Unconfirmed,
     LoginWall,
     ErrorPage,

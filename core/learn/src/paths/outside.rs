@@ -28,7 +28,8 @@ pub(super) fn propose(target: &Target<'_, '_>) -> Vec<Proposal> {
         from.self_and_ancestors().find(|node| node.parent() == Some(common)),
     ) {
         let ups = if own == from { vec![Proposal::new("", 0.0)] } else { climbs(target, own) };
-        for step in nearest(target, side) {
+        let steps = nearest(target, side).into_iter().chain(adjacent(target, side, own));
+        for step in steps {
             for up in &ups {
                 let joint = if up.text.is_empty() { "" } else { "/" };
                 let path = format!("{}{joint}{direction}-sibling::{}", up.text, step.text);
@@ -87,4 +88,13 @@ fn nearest(target: &Target<'_, '_>, node: Node<'_>) -> Vec<Proposal> {
         }
     }
     kinds.into_iter().map(|kind| Proposal::new(format!("{}[1]", kind.text), kind.cost)).collect()
+}
+
+/// Steps that take a node only if it stands right before the record, as an optional first part does.
+fn adjacent<'p>(target: &Target<'_, 'p>, node: Node<'p>, record: Node<'p>) -> Vec<Proposal> {
+    if record.preceding_siblings().find(|it| it.is_element()) != Some(node) {
+        return Vec::new();
+    }
+    let kinds = named(node, target.hints).into_iter().chain([Proposal::new(node.node_test(), 1.1)]);
+    kinds.map(|kind| Proposal::new(format!("*[1][self::{}]", kind.text), kind.cost + 0.2)).collect()
 }

@@ -122,6 +122,14 @@ pub(super) fn pieces<'p>(
         inner.iter().filter_map(|it| Some(Record { region: it.region.parent()?, ..*it })).collect();
     holders.sort();
     holders.dedup();
+    // What opens a line may be bare text in one and an element in the next.
+    let is_within_a_line = |it: &Record<'p>| {
+        let node = it.region.first();
+        let around = node.parent().map(|parent| Record { region: parent.region(), ..*it });
+        !node.is_block() && around.is_some_and(|it| holders.binary_search(&it).is_ok())
+    };
+    let mut holders: Vec<Record> =
+        holders.iter().filter(|it| !is_within_a_line(it)).copied().collect();
     holders.extend(kin(block, &holders, None).collect::<Vec<_>>());
     holders.sort();
     holders.dedup();

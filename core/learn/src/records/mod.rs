@@ -2,6 +2,7 @@
 
 mod fitting;
 mod likely;
+mod lone;
 mod placing;
 mod seeds;
 mod selection;
@@ -91,9 +92,13 @@ pub(crate) fn learn_block<'l, 'p>(
 }
 
 impl<'p> Block<'_, '_, 'p> {
+    fn may_be_single(&self) -> bool {
+        self.depth == 0 && !self.teaching.shows_several()
+    }
+
     /// `None` if each scope is best taken as one record.
     fn best_reading(&self) -> Option<Reading<'p>> {
-        let may_be_single = self.depth == 0 && !self.teaching.shows_several();
+        let may_be_single = self.may_be_single();
         let mut best: Option<Reading> = None;
         let shapes = shapes::propose(self)
             .into_iter()
@@ -151,7 +156,8 @@ impl<'p> Block<'_, '_, 'p> {
             }
             rounds += 1;
             if is_settled || rounds == 3 {
-                let score = shape.discounted(support)
+                let score = shape
+                    .discounted(support - copies_in(&members, &records).min(support.max(0.0)))
                     - 0.03 * (chosen.cost + cost_of(&members))
                     - 0.5 * unmet_in(&members) * support.abs();
                 let rule = BlockRule {
@@ -192,6 +198,20 @@ impl<'p> Block<'_, '_, 'p> {
             self.depth + usize::from(self.field.repeats()),
         )
     }
+}
+
+/// How many records are parts of the one before them: they read nothing new, or share a value that stands after both.
+fn copies_in<'p>(members: &[Member<'p>], records: &[Record<'p>]) -> f32 {
+    let is_copy = |at: &usize| {
+        let rules = members.iter().filter_map(Member::as_field);
+        let pairs = rules.filter_map(|it| it.values[at - 1].first().zip(it.values[*at].first()));
+        let (same, new): (Vec<_>, Vec<_>) =
+            pairs.partition(|(a, b)| (a.region, &a.span) == (b.region, &b.span));
+        let trails = |value: Region<'p>| value.first() > records[*at].region.first();
+        !same.is_empty() && new.is_empty() || same.iter().filter_map(|it| it.0.region).any(trails)
+    };
+    let has_lists = members.iter().any(|member| matches!(member, Member::Block(_)));
+    if has_lists { 0.0 } else { (1..records.len()).filter(is_copy).count() as f32 }
 }
 
 fn cost_of(members: &[Member<'_>]) -> f32 {

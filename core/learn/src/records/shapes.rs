@@ -6,7 +6,7 @@ use wrapsmith_page::Node;
 
 use super::{Block, Record, seeds};
 use crate::kinship::Build;
-use crate::lesson::{Shown, spread};
+use crate::lesson::spread;
 use crate::paths::Hints;
 use crate::paths::steps::named;
 
@@ -46,32 +46,9 @@ impl<'p> Shape<'p> {
         self.discounted(self.likely.len() as f32)
     }
 
-    /// With only one record shown. If the page's title is one of its values, the page is about it.
-    pub fn may_be_a_list(&self, block: &Block<'_, '_, 'p>) -> bool {
-        let mut marks = block.teaching.units.iter().flat_map(|unit| &unit.marks);
-        let is_title = |mark: &&Shown<'p>| {
-            mark.place.node.self_and_ancestors().any(|node| node.name() == "h1")
-        };
-        let is_outside =
-            |mark: &&Shown<'p>| self.likely.iter().all(|it| !mark.place.is_in(it.region));
-        let has_foreign_title =
-            self.likely.len() < 5 && marks.any(|mark| is_title(mark) && is_outside(mark));
-        // An author who began by clicking in a list is after that list.
-        let first = &block.teaching.units[0];
-        let began_inside = first.is_click() && !is_outside(&first.marks[0]);
-        !has_foreign_title
-            && !self.scatters_clicks(block)
-            && self.share >= if began_inside { 0.4 } else { 0.62 }
-            && self.likely.windows(2).any(|pair| pair[0].parent == pair[1].parent)
-    }
-
-    /// Whether each of several pages has its one record's clicks in different ones of these.
-    fn scatters_clicks(&self, block: &Block<'_, '_, 'p>) -> bool {
-        let mut homes: BTreeMap<usize, BTreeSet<_>> = BTreeMap::new();
-        for unit in block.teaching.units.iter().filter(|unit| unit.is_click()) {
-            homes.entry(unit.parent).or_default().insert(unit.record(&self.likely));
-        }
-        homes.len() > 1 && homes.values().all(|records| records.len() > 1)
+    /// Whether some scope has two of its records.
+    pub fn has_neighbours(&self) -> bool {
+        self.likely.windows(2).any(|pair| pair[0].parent == pair[1].parent)
     }
 
     pub fn models(&self) -> impl Iterator<Item = Node<'p>> {
@@ -144,7 +121,10 @@ pub(super) fn propose<'p>(block: &Block<'_, '_, 'p>) -> Vec<Shape<'p>> {
             by_size.insert(shape.likely.len(), shape);
         }
     }
-    let fullest = by_size.values().map(|shape| shape.share).fold(0.0, f32::max);
+    // A page that is one record is weighed apart, and sets no bar for a list.
+    let may_be_single = block.may_be_single();
+    let contenders = by_size.values().filter(|shape| !may_be_single || shape.has_neighbours());
+    let fullest = contenders.map(|shape| shape.share).fold(0.0, f32::max);
     let is_sound = |shape: &Shape<'p>| {
         shape.share >= 0.45 * fullest && !by_size.values().any(|larger| shape.is_part_of(larger))
     };

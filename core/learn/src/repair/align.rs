@@ -4,8 +4,6 @@ use std::cmp::Ordering;
 
 use wrapsmith_page::Node;
 
-use super::item::Item;
-
 /// An item between two anchors.
 struct Gap {
     /// The anchor after it. The one before it is one less.
@@ -16,9 +14,18 @@ struct Gap {
     is_inside: bool,
 }
 
-fn gap<'p>(anchors: &[Node<'p>], item: &Item<'p>) -> Gap {
-    let node = item.first_node();
-    let next = anchors.partition_point(|anchor| *anchor <= node);
+/// For each node, how many anchors start before it or with it. One walk does, as both are nearly in order.
+fn ranks<'p>(anchors: &[Node<'p>], nodes: &[Node<'p>]) -> impl Iterator<Item = usize> {
+    nodes.iter().scan(0, |next: &mut usize, node| {
+        if anchors[..*next].last().is_some_and(|anchor| anchor > node) {
+            *next = anchors.partition_point(|anchor| anchor <= node);
+        }
+        *next += anchors[*next..].iter().take_while(|anchor| *anchor <= node).count();
+        Some(*next)
+    })
+}
+
+fn gap<'p>(anchors: &[Node<'p>], node: Node<'p>, next: usize) -> Gap {
     let shared = |at: Option<usize>| Some(anchors.get(at?)?.common_ancestor(node));
     let (before, after) = (shared(next.checked_sub(1)), shared(Some(next)));
     let leaning = before.cmp(&after);
@@ -32,9 +39,10 @@ fn gap<'p>(anchors: &[Node<'p>], item: &Item<'p>) -> Gap {
     Gap { next, leaning, is_inside: leaning.is_ne() && !holds(beyond) }
 }
 
-/// For each item, the anchor of its record. Both lists are in page order.
-pub(super) fn own<'p>(anchors: &[Node<'p>], items: &[Item<'p>]) -> Vec<Option<usize>> {
-    let gaps: Vec<Gap> = items.iter().map(|item| gap(anchors, item)).collect();
+/// For the first node of each item, the anchor of its record. Both lists are in page order.
+pub(super) fn own<'p>(anchors: &[Node<'p>], items: &[Node<'p>]) -> Vec<Option<usize>> {
+    let placed = items.iter().zip(ranks(anchors, items));
+    let gaps: Vec<Gap> = placed.map(|(node, next)| gap(anchors, *node, next)).collect();
     let among = || gaps.iter().filter(|gap| gap.next > 0 && gap.next < anchors.len());
     let is_boxed = among().filter(|gap| gap.is_inside).count() * 10 >= among().count() * 8
         && gaps.iter().any(|gap| gap.is_inside);
@@ -55,9 +63,8 @@ pub(super) fn own<'p>(anchors: &[Node<'p>], items: &[Item<'p>]) -> Vec<Option<us
 }
 
 /// For each anchor, the last item before it: a heading over several records.
-pub(super) fn shared<'p>(anchors: &[Node<'p>], items: &[Item<'p>]) -> Vec<Option<usize>> {
-    let last_before = |anchor: &Node<'p>| {
-        items.partition_point(|item| item.first_node() < *anchor).checked_sub(1)
-    };
+pub(super) fn shared<'p>(anchors: &[Node<'p>], items: &[Node<'p>]) -> Vec<Option<usize>> {
+    let last_before =
+        |anchor: &Node<'p>| items.partition_point(|item| item < anchor).checked_sub(1);
     anchors.iter().map(last_before).collect()
 }

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 use wrapsmith_page::Node;
 
 use super::align;
-use super::assignment::{Assignment, Market};
 use super::evidence::{Clue, Wanted};
-use super::item::{Item, overlap};
 use super::recovery::Candidate;
+use crate::assignment::{Assignment, Market};
+use crate::item::{Item, Items, overlap};
 
 /// How many of a field's candidates are tried as the anchors of the records, and as its values.
 const ANCHORS: usize = 4;
@@ -31,12 +31,22 @@ pub(super) struct Sought<'a, 'p> {
     pub wanted: Wanted<'a>,
     pub candidates: Vec<Candidate<'p>>,
     pub is_marked: bool,
+    /// For each candidate, the first node of each item.
+    starts: Vec<Vec<Node<'p>>>,
+}
+
+impl<'a, 'p> Sought<'a, 'p> {
+    pub fn new(wanted: Wanted<'a>, candidates: Vec<Candidate<'p>>, is_marked: bool) -> Self {
+        let starts =
+            candidates.iter().map(|it| it.items.iter().map(Item::first_node).collect()).collect();
+        Self { wanted, candidates, is_marked, starts }
+    }
 }
 
 /// A candidate, as far as it fits a set of records.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Offer<'p> {
-    pub items: Vec<Item<'p>>,
+    pub items: Items<'p>,
     /// The record of each item.
     pub records: Vec<usize>,
     pub reasons: Vec<&'static str>,
@@ -49,7 +59,7 @@ pub(super) struct Offer<'p> {
 
 /// The values that one field could have, or none, and how much worse the block would be for it.
 pub(super) struct Alternative<'p> {
-    pub items: Vec<Item<'p>>,
+    pub items: Items<'p>,
     pub loss: f32,
 }
 
@@ -80,8 +90,8 @@ pub(super) fn configure<'p>(fields: &[Sought<'_, 'p>], root: Node<'p>) -> Config
     let alternatives = |field: usize| {
         let in_layout = |layout: &Layout<'p>| -> Vec<Alternative<'p>> {
             let picks = (0..layout.offers[field].len()).map(Some).chain([None]);
-            let with = |pick| Alternative {
-                items: layout.offer(field, pick).items,
+            let with = |pick: Option<usize>| Alternative {
+                items: pick.map(|at| layout.offers[field][at].items.clone()).unwrap_or_default(),
                 loss: winner.score()
                     - layout.extent
                     - layout.market.best(Some((field, pick))).score,
@@ -113,8 +123,7 @@ fn anchor_lists<'p>(fields: &[Sought<'_, 'p>], root: Node<'p>) -> Vec<Vec<Node<'
     let has_steady = columns().any(is_steady);
     let mut lists: Vec<Vec<Node>> = Vec::new();
     for field in columns().filter(|field| !has_steady || is_steady(field)) {
-        for candidate in field.candidates.iter().take(ANCHORS) {
-            let mut anchors: Vec<Node> = candidate.items.iter().map(Item::first_node).collect();
+        for mut anchors in field.starts.iter().take(ANCHORS).cloned() {
             anchors.dedup();
             lists.extend((!lists.contains(&anchors)).then_some(anchors));
         }
@@ -153,7 +162,7 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
     let wanted = &field.wanted;
     let bonus = if field.is_marked { MARKED } else { 0.0 };
     let mut offers: Vec<Offer> = Vec::new();
-    for candidate in &field.candidates {
+    for (candidate, starts) in field.candidates.iter().zip(&field.starts) {
         // Fitting only costs, and the later candidates are no better.
         if offers.iter().filter(|it| it.score >= candidate.score + bonus).count() >= OFFERS {
             break;
@@ -165,13 +174,18 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
         let is_doubtful =
             candidate.clues.is_relabelled() && field.candidates.iter().any(is_as_good);
         let mut offer = |pairs: Vec<(usize, usize)>, cost: f32| {
-            offers.extend((!pairs.is_empty()).then(|| Offer {
-                items: pairs.iter().map(|(_, item)| items[*item].clone()).collect(),
+            let score = candidate.score - cost + bonus;
+            let has_a_chance = offers.iter().filter(|it| it.score >= score).count() < OFFERS;
+            offers.extend((has_a_chance && !pairs.is_empty()).then(|| Offer {
+                items: match pairs.iter().map(|(_, item)| *item).eq(0..items.len()) {
+                    true => items.clone(),
+                    false => pairs.iter().map(|(_, item)| items[*item].clone()).collect(),
+                },
                 records: pairs.iter().map(|(record, _)| *record).collect(),
                 reasons: candidate.clues.reasons(),
                 is_doubtful,
                 usual_oddness: candidate.clues.strength(Clue::Odd),
-                score: candidate.score - cost + bonus,
+                score,
             }));
         };
         if !wanted.role.is_in_list() {
@@ -183,7 +197,7 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
             let expected = if wanted.field.is_optional() { 0.6 } else { 1.0 } * wanted.old.fill();
             UNFILLED * (expected - fill).max(0.0)
         };
-        let owners = align::own(anchors, items).into_iter().enumerate();
+        let owners = align::own(anchors, starts).into_iter().enumerate();
         let mut pairs: Vec<_> = owners.filter_map(|(item, record)| Some((record?, item))).collect();
         let (all, filled) = (pairs.len(), pairs.chunk_by(|a, b| a.0 == b.0).count());
         if !wanted.field.repeats() {
@@ -197,7 +211,7 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
             && !wanted.field.repeats()
             && (wanted.old.is_shared || wanted.old.fill() > 0.95)
         {
-            let heads = align::shared(anchors, items).into_iter().enumerate();
+            let heads = align::shared(anchors, starts).into_iter().enumerate();
             let pairs: Vec<_> = heads.filter_map(|(record, item)| Some((record, item?))).collect();
             let used = pairs.chunk_by(|a, b| a.1 == b.1).count();
             let left_out = (items.len() as f32 / used.max(1) as f32).ln();

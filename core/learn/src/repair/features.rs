@@ -8,10 +8,10 @@ use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::{Diagnostic, Script};
 
 use super::FieldFeature;
-use super::evidence::Facts;
-use super::item::{Item, overlap};
 use super::reading::{Plain, Reading, leaves};
 use super::setting::{Setting, Surveyor};
+use crate::facts::Facts;
+use crate::item::{Item, overlap};
 use crate::lesson::spread;
 
 const MOST_VALUES: usize = 24;
@@ -141,6 +141,9 @@ impl FieldFeatures {
 
 /// A long value keeps its start, and its last character, which tells a sentence from a heading.
 pub(super) fn shortened(text: &str) -> std::borrow::Cow<'_, str> {
+    if text.len() <= LONGEST_VALUE {
+        return text.into();
+    }
     match (text.char_indices().nth(LONGEST_VALUE), text.chars().next_back()) {
         (Some((end, _)), Some(last)) => format!("{}{last}", &text[..end]).into(),
         _ => text.into(),

@@ -114,7 +114,7 @@ fn still_fits<'p>(block: &FieldPath, survey: &Survey<'_, 'p>) -> bool {
     let holds = |find: Find<'_, 'p>| {
         let inside = find.chosen.items.iter().filter(|item| region_of(item.first_node()).is_some());
         let path = &find.field().path;
-        let is_read_already = find.chosen.items == survey.old.items(path);
+        let is_read_already = *find.chosen.items == *survey.old.items(path);
         !path.starts_with(block)
             || is_read_already
             || find.sought.wanted.old.is_shared

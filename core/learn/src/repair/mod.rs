@@ -9,12 +9,11 @@
 
 mod align;
 mod alternatives;
-pub(crate) mod assignment;
 mod configuration;
-pub(crate) mod evidence;
+mod edges;
+mod evidence;
 mod features;
 mod induction;
-pub(crate) mod item;
 mod outcome;
 mod parts;
 mod reading;
@@ -36,8 +35,8 @@ pub use outcome::{
     Steps,
 };
 
+use crate::facts::Facts;
 use crate::{MarkedPage, Profile};
-use evidence::Facts;
 use reading::Plain;
 use rewrite::Rewritten;
 use survey::Survey;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::evidence::{Role, date_in};
+use super::evidence::Role;
 use super::setting::Setting;
+use crate::dates::date_in;
 
 const SEPARATORS: [&str; 10] = [" - ", " – ", " — ", "|", ", ", "; ", ": ", "(", " / ", "·"];
 

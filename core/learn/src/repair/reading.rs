@@ -6,8 +6,8 @@ use wrapsmith_page::{Page, Region};
 use wrapsmith_schema::{Field, FieldPath, Occurs, Schema};
 use wrapsmith_script::{Diagnostic, Event, Params, Program, RuleParts, Script};
 
-use super::item::Item;
 use crate::MarkedPage;
+use crate::item::Item;
 
 /// A wrapper without the filters that convert, so that each value is text of the page.
 #[derive(Clone)]
@@ -21,7 +21,11 @@ impl Plain {
     pub fn of(script: &Script, schema: &Schema) -> Result<Self, Diagnostic> {
         let mut plain = Self { script: script.clone(), schema: schema.clone() };
         for field in leaves(script, schema) {
-            let mut parts = RuleParts::parse(script.rule(&field.path).unwrap_or_default())?;
+            // A path that goes on from a variable does not parse outside its script.
+            let Ok(mut parts) = RuleParts::parse(script.rule(&field.path).unwrap_or_default())
+            else {
+                continue;
+            };
             if parts.sources.iter().all(|source| source.conversions.is_empty()) {
                 continue;
             }

@@ -4,10 +4,10 @@ use foldhash::{HashMap, HashSet};
 use wrapsmith_page::Page;
 
 use super::evidence::{Clue, Clues, Role, Traits, Wanted};
-use super::item::Item;
 use super::parts::Part;
 use super::series::{self, Series};
 use super::setting::Surveyor;
+use crate::item::{Item, Items};
 use crate::lesson::spread;
 use crate::{Mark, MarkKind};
 
@@ -25,7 +25,7 @@ const MOST_ALIKE: usize = 200;
 /// Items, in page order, that may be all the values of a field.
 #[derive(Clone, Debug)]
 pub(super) struct Candidate<'p> {
-    pub items: Vec<Item<'p>>,
+    pub items: Items<'p>,
     pub clues: Clues,
     pub score: f32,
     /// The score of the values alone, wherever they stand.
@@ -35,12 +35,11 @@ pub(super) struct Candidate<'p> {
 pub(super) struct Recovery<'p> {
     page: &'p Page,
     series: Vec<Series<'p>>,
-    surveyor: Surveyor<'p>,
 }
 
 impl<'p> Recovery<'p> {
     pub fn new(page: &'p Page, attributes: &[&str]) -> Self {
-        Self { page, series: series::all(page, attributes), surveyor: Surveyor::new(page) }
+        Self { page, series: series::all(page, attributes) }
     }
 
     /// The best first. `old` is what the old rule reads here, and `marks` are the author's for this field.
@@ -97,8 +96,9 @@ impl<'p> Recovery<'p> {
             all.push(Candidate::new(wanted, items, Some(Clue::OldRule)));
         }
         all.retain(obeys);
+        let surveyor = Surveyor::new(self.page);
         for candidate in &mut all {
-            wanted.close_look(&candidate.items, &self.surveyor, &mut candidate.clues);
+            wanted.close_look(&candidate.items, &surveyor, &mut candidate.clues);
             candidate.score = candidate.clues.score();
         }
         best(all, KEPT)
@@ -187,6 +187,6 @@ impl<'p> Candidate<'p> {
         wanted.first_look(&items, &mut clues);
         let likeness = clues.score();
         origin.into_iter().for_each(|clue| clues.set(clue, 1.0));
-        Self { items, score: clues.score(), likeness, clues }
+        Self { items: items.into(), score: clues.score(), likeness, clues }
     }
 }

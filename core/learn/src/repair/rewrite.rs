@@ -39,7 +39,7 @@ pub(super) fn rewrite<'p>(
         let mut all = surveys.iter().zip(&by_old_rules);
         all.all(|(survey, old)| {
             survey.find(field).is_some_and(|it| {
-                !it.chosen.items.is_empty() && it.chosen.items == old.items(field)
+                !it.chosen.items.is_empty() && *it.chosen.items == *old.items(field)
             })
         })
     };
@@ -77,8 +77,10 @@ pub(super) fn rewrite<'p>(
 
 /// The new rule with the old one's conversions: first with the old cuts too, then with its own.
 fn with_filters_of(old: Option<&str>, new: &str) -> Result<[String; 2], Diagnostic> {
-    let Some(old) = old else { return Ok([new.into(), new.into()]) };
-    let (old, new) = (RuleParts::parse(old)?.sources, RuleParts::parse(new)?);
+    let Some(old) = old.and_then(|old| RuleParts::parse(old).ok()) else {
+        return Ok([new.into(), new.into()]);
+    };
+    let (old, new) = (old.sources, RuleParts::parse(new)?);
     let with = |keeps_cuts: bool| {
         let mut parts = new.clone();
         let last = parts.sources.len() - 1;

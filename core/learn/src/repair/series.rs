@@ -1,13 +1,12 @@
 //! Sorts all that a page shows into series: the items that stand in the same kind of place.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use wrapsmith_page::{Node, Page};
 
-use super::item::Item;
-use crate::kinship::steady_classes;
+use crate::item::Item;
+use crate::kinship::{hash, steady_classes};
 
 /// How many of the steps down to an item may be told apart by their position.
 const POSITIONED_STEPS: usize = 4;
@@ -15,12 +14,6 @@ const LONGEST_ITEM: usize = 20_000;
 
 /// In page order.
 pub(super) type Series<'p> = Vec<Item<'p>>;
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
 
 /// Ways to say where a node stands, from loose to strict. Nodes that agree in one form a series.
 #[derive(Clone, Copy, Default)]
@@ -65,7 +58,7 @@ struct Sorter<'a, 'p> {
     classes: HashMap<&'p str, u64>,
     items: Vec<Item<'p>>,
     shown: HashMap<Range<usize>, usize>,
-    series: BTreeMap<u64, Vec<usize>>,
+    series: HashMap<u64, Vec<usize>>,
 }
 
 /// Every series of the page, each once.
@@ -76,7 +69,7 @@ pub(super) fn all<'p>(page: &'p Page, attributes: &[&str]) -> Vec<Series<'p>> {
         classes: HashMap::new(),
         items: Vec::new(),
         shown: HashMap::new(),
-        series: BTreeMap::new(),
+        series: HashMap::new(),
     };
     let mut pending = vec![(page.root(), Address::default())];
     while let Some((node, address)) = pending.pop() {

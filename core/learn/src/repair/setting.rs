@@ -8,7 +8,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use wrapsmith_page::{Node, NodeId, NodeKind, Page};
 
-use super::item::Item;
+use crate::item::Item;
 use crate::kinship::furniture_around;
 use crate::labels::label_before;
 use crate::names::{Naming, naming, words};

@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use rayon::prelude::*;
 use wrapsmith_schema::{Field, FieldPath};
 
 use super::configuration::{Alternative, Configuration, Offer, Sought, configure};
-use super::evidence::{Facts, Role, Wanted};
+use super::evidence::{Role, Wanted};
 use super::features::Features;
-use super::item::Item;
 use super::reading::{Plain, Reading, leaves};
 use super::recovery::Recovery;
 use super::{RecoveredBlock, RecoveredItems, align};
+use crate::facts::Facts;
+use crate::item::Item;
 use crate::{Mark, MarkedPage};
 
 /// From this oddness on, a value makes its record a poor example.
@@ -54,11 +56,8 @@ impl<'a, 'p> Survey<'a, 'p> {
         let recovery = Recovery::new(marked.page, &attributes);
         let is_list = |block: &FieldPath| features.lists.contains(block);
 
-        let mut by_list: BTreeMap<Option<FieldPath>, Vec<Sought>> = BTreeMap::new();
-        for field in leaves(&plain.script, &plain.schema) {
-            let Some(known) = features.fields.get(&field.path).filter(|it| it.count > 0) else {
-                continue;
-            };
+        let seek = |field: Field| {
+            let known = features.fields.get(&field.path).filter(|it| it.count > 0)?;
             let list = blocks_around(&field.path).find(is_list);
             let role = match list {
                 Some(_) if known.settings.iter().any(|it| it.is_link) => Role::LinkColumn,
@@ -71,8 +70,12 @@ impl<'a, 'p> Survey<'a, 'p> {
             let wanted = Wanted::new(field, role, known, facts);
             let candidates = recovery.candidates(&wanted, old.items(&wanted.field.path), &marks);
             let is_marked = marks.iter().any(|mark| mark.kind == crate::MarkKind::Value);
-            by_list.entry(list).or_default().push(Sought { wanted, candidates, is_marked });
-        }
+            Some((list, Sought::new(wanted, candidates, is_marked)))
+        };
+        let sought: Vec<_> =
+            leaves(&plain.script, &plain.schema).into_par_iter().filter_map(seek).collect();
+        let mut by_list: BTreeMap<Option<FieldPath>, Vec<Sought>> = BTreeMap::new();
+        sought.into_iter().for_each(|(list, field)| by_list.entry(list).or_default().push(field));
         let group = |(list, fields): (Option<FieldPath>, Vec<Sought<'a, 'p>>)| Group {
             is_list: list.is_some(),
             block: list.unwrap_or(plain.schema.root().path),
@@ -92,9 +95,7 @@ impl<'a, 'p> Survey<'a, 'p> {
             outer.is_list && outer.block != group.block && group.block.starts_with(&outer.block)
         };
         let outer = self.groups.iter().rposition(is_around)?;
-        let inner: Vec<Item> =
-            group.found.anchors.iter().map(|node| Item::unseen(*node, "")).collect();
-        Some((outer, align::own(&self.groups[outer].found.anchors, &inner)))
+        Some((outer, align::own(&self.groups[outer].found.anchors, &group.found.anchors)))
     }
 
     pub fn recovered_items(&self, page: usize) -> Vec<RecoveredItems> {

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use wrapsmith_schema::{FieldPath, Schema};
 
-use super::item::Item;
 use super::reading::Reading;
 use super::survey::{Find, Group, Survey, blocks_around};
+use crate::item::Item;
 use crate::lesson::spread;
 use crate::{Mark, MarkKind};
 

@@ -3,11 +3,12 @@
 use wrapsmith_schema::{Field, FieldPath};
 use wrapsmith_script::Script;
 
+use super::edges;
 use super::induction::is_trusted;
-use super::item::{Item, common_texts};
 use super::reading::Reading;
 use super::survey::{Find, Survey, blocks_around};
 use super::{FieldRepair, FieldState};
+use crate::item::{Item, common_texts};
 use crate::outcome::quoted;
 use crate::{Confidence, LearnedRule, Spot};
 
@@ -55,7 +56,7 @@ pub(super) struct Judge<'s, 'p> {
     pub output: &'s [Reading<'p>],
 }
 
-impl Judge<'_, '_> {
+impl<'p> Judge<'_, 'p> {
     pub fn field(&self, field: &Field) -> FieldRepair {
         let path = &field.path;
         let (confidence, reason) =
@@ -131,6 +132,17 @@ impl Judge<'_, '_> {
         }
     }
 
+    fn doubt_about_edges(&self, field: &FieldPath) -> Option<String> {
+        let mut pages = self.surveys.iter().zip(self.output).filter(|_| self.is_changed(field));
+        pages.find_map(|(survey, output)| {
+            let fields = self.new.fields();
+            let is_taken = |word: &Item<'p>| {
+                fields.iter().flat_map(|it| output.items(it)).any(|it| it.overlaps(word))
+            };
+            edges::doubt(&survey.find(field)?, output.items(field), is_taken)
+        })
+    }
+
     fn values(&self, field: &Field) -> (Confidence, String) {
         let path = &field.path;
         let finds = self
@@ -161,6 +173,9 @@ impl Judge<'_, '_> {
         }
         if let Some(first) = output.first().filter(|_| find.chosen.is_doubtful) {
             let reason = format!("{} looks right, but has another label", quoted(&first.text));
+            return (Confidence::Unsure, reason);
+        }
+        if let Some(reason) = self.doubt_about_edges(path) {
             return (Confidence::Unsure, reason);
         }
         let confidence = match lead {

@@ -144,3 +144,32 @@ fn rules_are_relative_to_records_that_were_written_by_hand() {
     let bodies: Vec<&str> = learned.rules.iter().map(|rule| rule.body.as_str()).collect();
     assert_eq!(bodies, ["", "//h3[. != 'Bell']", "following-sibling::p[1]"]);
 }
+
+#[test]
+fn the_pages_title_is_a_heading_over_a_short_list() {
+    let rows = "<h1>The inns of the western isles</h1><table><tr><td>Anchor<td>Oban<tr><td>Bell<td>Uig<tr><td>Crown<td>Wick</table>";
+    for (html, path) in [(CARDS, "//h3"), (rows, "//td")] {
+        let page = page(html);
+        let mut marks =
+            [click(&page, Value, "item/name", path), click(&page, Value, "item/area", "//h1")];
+        let area = page.root().descendants().find(|it| it.name() == "h1").unwrap().text();
+        let inns =
+            json!(["Anchor", "Bell", "Crown"].map(|name| json!({"name": name, "area": area})));
+        for _ in 0..2 {
+            Taught::from_marks(&list_of("name, area"), &page, &marks).gives(html, &inns);
+            marks.reverse();
+        }
+        Taught::from_json(&list_of("name, area"), html, &json!([inns[0]]), None).gives(html, &inns);
+    }
+}
+
+#[test]
+fn the_facts_under_a_pages_title_are_no_list() {
+    let html = "<h1>Lamp</h1><div class=fact><b>Height</b> <i>40 cm</i></div>
+        <div class=fact><b>Width</b> <i>18 cm</i></div><div class=fact><b>Cord</b> <i>150 cm</i></div>";
+    let page = page(html);
+    let marks =
+        [click(&page, Value, "item/height", "//i"), click(&page, Value, "item/name", "//h1")];
+    Taught::from_marks(&list_of("name, height"), &page, &marks)
+        .gives(html, &json!([{"name": "Lamp", "height": "40 cm"}]));
+}

@@ -189,3 +189,64 @@ fn groups_nest_as_deep_as_the_dtd() {
     .unzip();
     two_give_all(&schema, &html, records.into());
 }
+
+#[test]
+fn an_optional_first_part_is_of_its_own_record_alone() {
+    let teas = json!([
+        {"flag": "Fresh", "name": "Misty Peak"}, {"name": "Jade Needle"}, {"flag": "Sale", "name": "Red Robe"},
+        {"flag": "Rare", "name": "First Frost"}, {"name": "Silver Tip"}, {"flag": "New", "name": "Old Smoke"},
+    ]);
+    for (flag, name) in
+        [("* ", "<b>*</b><br>"), ("<i>*</i> ", "<b>*</b> "), ("<p>*</p>", "<h3>*</h3>")]
+    {
+        let part =
+            |form: &str, text: &serde_json::Value| text.as_str().map(|it| form.replace('*', it));
+        let parts = teas
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|it| [part(flag, &it["flag"]), part(name, &it["name"])]);
+        let html = format!("<div>{}</div>", parts.flatten().collect::<String>());
+        two_give_all(&list_of("flag?, name"), &html, teas.clone());
+    }
+}
+
+#[test]
+fn the_lines_of_a_card_are_not_records_that_share_its_values() {
+    let teas = json!([
+        {"name": "Misty", "price": "$1.00", "note": "as good as new", "date": "2000-01-12"},
+        {"name": "Jade Needle", "price": "$53.33", "note": "picked before the spring rain", "date": "2001-07-25"},
+        {"name": "Harbour", "price": "$715.56", "date": "2029-06-11"},
+        {"name": "Copper Kettle Blend", "price": "$2.49", "note": "smoked lightly", "date": "2020-03-22"},
+    ]);
+    let card = |tea: &serde_json::Value| {
+        let line =
+            |(field, label)| Some(format!("<b>{label}:</b> {}<br>", tea.get(field)?.as_str()?));
+        let labels = [("name", "Item"), ("price", "Price"), ("note", "Remark"), ("date", "Listed")];
+        format!("<li>{}</li>", labels.into_iter().filter_map(line).collect::<String>())
+    };
+    let html =
+        format!("<ul>{}</ul>", teas.as_array().unwrap().iter().map(card).collect::<String>());
+    two_give_all(&list_of("name, price, note?, date"), &html, teas);
+}
+
+#[test]
+fn the_paragraphs_under_a_heading_are_one_record() {
+    let teas = json!([
+        {"name": "Misty", "note": "as good as new", "date": "2002-08-28", "price": "$1.00"},
+        {"name": "Jade Needle", "note": "picked early", "date": "2023-01-24", "price": "$9.61"},
+        {"name": "Old Harbour", "date": "2001-01-29", "price": "$201.77"},
+        {"name": "Copper Kettle Blend", "note": "smoked lightly", "date": "2008-08-22", "price": "$3.14"},
+        {"name": "First Frost", "note": "rolled by hand", "date": "2024-06-26", "price": "$245.14"},
+    ]);
+    let run = |tea: &serde_json::Value| {
+        let line = |(field, label)| Some(format!("<p>{label}: {}</p>", tea.get(field)?.as_str()?));
+        let lines = [("note", "Remark"), ("date", "Listed"), ("price", "Price")]
+            .into_iter()
+            .filter_map(line);
+        format!("<h3>{}</h3>{}", tea["name"].as_str().unwrap(), lines.collect::<String>())
+    };
+    let html =
+        format!("<div>{}</div>", teas.as_array().unwrap().iter().map(run).collect::<String>());
+    two_give_all(&list_of("name, note?, date, price"), &html, teas);
+}

@@ -9,9 +9,11 @@ use std::{
     sync::Arc,
 };
 
-use wrapsmith_learn::{FieldRepair, FieldState, Mark, Mending, Profile, RepairError, Spot, Steps};
+use wrapsmith_learn::{
+    Doubter, FieldRepair, FieldState, Mark, Mending, Profile, RepairError, Steps,
+};
 use wrapsmith_schema::{Element, FieldPath, Occurs};
-use wrapsmith_script::{Diagnostic, Event, Params, Program};
+use wrapsmith_script::{Diagnostic, Params, Program};
 
 use super::{Project, Sample, disk::is_inside};
 use crate::{
@@ -125,24 +127,6 @@ impl Repair {
         &self.mending.steps
     }
 
-    /// What the old rule read on one of the samples of [`before`](Self::before); of a block, each record's first node.
-    pub fn old_spots(&self, sample: usize, field: &FieldPath) -> Vec<Spot> {
-        let Ok(preview) = self.before.preview(sample) else { return Vec::new() };
-        let steps = preview.trace.steps.into_iter().filter(|step| step.field == *field);
-        let spot = |event| match event {
-            Event::Enter { region, kept: true } => Some(Spot { node: region.first(), span: None }),
-            Event::Value { region, part, .. } => {
-                let region = region?;
-                Some(Spot {
-                    node: region.first(),
-                    span: part.filter(|_| region == region.first().into()),
-                })
-            }
-            _ => None,
-        };
-        steps.filter_map(|step| spot(step.event)).collect()
-    }
-
     /// For each new page, why the mended wrapper still does not fit it.
     pub fn findings(&self) -> &[Vec<Finding>] {
         &self.findings
@@ -218,7 +202,8 @@ impl Repair {
         let findings: Result<_, _> = (0..self.pages.len()).map(findings).collect();
         self.findings = findings.map_err(RepairError::from)?;
         let mut stored = after.stored_profile.as_deref().unwrap_or(&self.profile).clone();
-        self.open_fields().for_each(|it| stored.doubt(&after.script, &it.field, &it.reason));
+        self.open_fields()
+            .for_each(|it| stored.doubt(&after.script, &it.field, Doubter::Repair, &it.reason));
         self.after = Project { stored_profile: Some(stored.into()), ..after };
         Ok(self)
     }

@@ -7,6 +7,7 @@
 
 mod kinds;
 mod labels;
+mod openers;
 mod records;
 mod slots;
 mod tokens;
@@ -45,11 +46,13 @@ pub(super) struct Record<'p> {
     pub owner: usize,
     pub first: Node<'p>,
     pub last: Node<'p>,
+    /// Where a last part begins that may as well be the first of the next record.
+    pub loose_end: Option<Node<'p>>,
 }
 
 impl<'p> Record<'p> {
     pub fn of_page((owner, page): (usize, &&'p Page)) -> Self {
-        Self { owner, first: page.root(), last: page.root() }
+        Self { owner, first: page.root(), last: page.root(), loose_end: None }
     }
 
     pub fn contains(&self, node: Node<'p>) -> bool {
@@ -113,15 +116,22 @@ fn align(mut rows: Vec<Row<'_>>, depth: usize) -> Vec<Part<'_>> {
 }
 
 fn list_of(mut rows: Vec<Row<'_>>, depth: usize) -> List<'_> {
-    let mut records = Vec::new();
+    let (mut records, is_open) = (Vec::new(), openers::open_ends(&rows));
     for (number, row) in rows.iter_mut().enumerate() {
         let (first, last) = (&row[0], &row[row.len() - 1]);
-        records.push(Record { owner: first.owner, first: first.first, last: last.last });
+        records.push(Record {
+            owner: first.owner,
+            first: first.first,
+            last: last.last,
+            loose_end: None,
+        });
         row.iter_mut().for_each(|token| token.owner = number);
     }
     // A label that stands once before them all names the list, and not its values.
     let label = rows[0][0].label.filter(|_| !rows[0][0].is_label && !rows[0][0].holds_label);
     let named_so = rows.iter_mut().flatten().filter(|token| token.label == label);
     named_so.for_each(|token| token.label = None);
-    List { records, label, body: align(rows, depth + 1) }
+    let body = align(rows, depth + 1);
+    openers::note_loose_ends(&mut records, &is_open, &body);
+    List { records, label, body }
 }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::kinds::{self, Kind};
+use super::openers::open_records;
 use super::tokens::{Gap, Row, TEXT, Token};
 
 /// A record's row, and its places there.
@@ -44,19 +45,29 @@ fn take<'p>(rows: &mut [Row<'p>], cuts: Vec<Vec<Cut>>, lists: &mut Vec<Vec<Row<'
 /// The lines or paragraphs of loose text, if most begin alike and have the same parts.
 fn pieces(rows: &[Row<'_>], gap: Gap) -> Option<Vec<Cut>> {
     let mut by_pattern: BTreeMap<_, Vec<Cut>> = BTreeMap::new();
-    let mut all = 0;
+    let (mut all, mut by_second) = (0, Vec::new());
     for (number, row) in rows.iter().enumerate() {
         let mut start = 0;
         for piece in row.chunk_by(|_, next| next.gap < gap) {
             let places = start..start + piece.len();
             (start, all) = (places.end, all + 1);
             if !piece.iter().any(Token::is_block) {
-                let pattern = (piece[0].tag, piece[0].label, &piece[0].names);
-                by_pattern.entry(pattern).or_default().push((number, places.collect()));
+                let cut: Cut = (number, places.collect());
+                let second = piece.get(1).map(pattern).filter(|it| *it != pattern(&piece[0]));
+                by_second.extend(second.map(|second| (second, cut.clone())));
+                by_pattern.entry(pattern(&piece[0])).or_default().push(cut);
             }
         }
     }
-    let cuts = by_pattern.into_values().max_by_key(Vec::len)?;
+    // Those that begin otherwise may only have an optional part before that.
+    let with_openers = |(pattern, mut cuts): (_, Vec<Cut>)| {
+        if cuts.len() * 5 < all * 3 && cuts.len() * 4 >= all {
+            cuts.extend(by_second.iter().filter(|it| it.0 == pattern).map(|it| it.1.clone()));
+            cuts.sort();
+        }
+        cuts
+    };
+    let cuts = by_pattern.into_iter().map(with_openers).max_by_key(Vec::len)?;
     let has_parts = |(row, places): &&Cut| {
         places.len() > 1
             && (gap == Gap::Blank || places.iter().any(|at| rows[*row][*at].tag != TEXT))
@@ -66,6 +77,10 @@ fn pieces(rows: &[Row<'_>], gap: Gap) -> Option<Vec<Cut>> {
         && cuts.len() * 5 >= all * 3
         && cuts.iter().filter(has_parts).count() * 5 >= cuts.len() * 4;
     is_list.then_some(cuts)
+}
+
+fn pattern<'t, 'p>(token: &'t Token<'p>) -> (&'p str, Option<&'p str>, &'t [&'p str]) {
+    (token.tag, token.label, &token.names)
 }
 
 struct Kinds<'a, 'p> {
@@ -104,13 +119,24 @@ impl<'a, 'p> Kinds<'a, 'p> {
         while !starts.is_empty() {
             let is_led = |kind: usize| starts.iter().any(|other| self.yields_to(kind, *other));
             let start = starts.iter().copied().find(|kind| !is_led(*kind)).unwrap_or(starts[0]);
+            let opener = free.iter().copied().find(|kind| self.opens(*kind, start));
             let mut members = self.followers(start, &free);
-            lists.push(self.runs(start, &members));
-            members.push(start);
+            members.retain(|kind| Some(*kind) != opener);
+            let mut runs = self.runs(start, &members);
+            for &(row, at) in opener.iter().flat_map(|kind| &self.kinds[*kind]) {
+                let own = self.kinds[start].partition_point(|start| *start <= (row, at));
+                runs[own].1.insert(0, at);
+            }
+            lists.push(runs);
+            members.extend(opener.into_iter().chain([start]));
             free.retain(|kind| !members.contains(kind));
             starts.retain(|kind| !members.contains(kind));
         }
         lists
+    }
+
+    fn opens(&self, kind: usize, start: usize) -> bool {
+        kind != start && open_records(&self.kinds[kind], &self.kinds[start], self.rows)
     }
 
     fn company(&self, start: usize, other: usize) -> Company {
@@ -135,8 +161,11 @@ impl<'a, 'p> Kinds<'a, 'p> {
 
     /// Whether the other kind has the better claim to start the records that both are in.
     fn yields_to(&self, kind: usize, other: usize) -> bool {
-        if kind == other {
+        if kind == other || self.opens(other, kind) {
             return false;
+        }
+        if self.opens(kind, other) {
+            return true;
         }
         let (ours, theirs) = (self.company(kind, other), self.company(other, kind));
 

@@ -5,8 +5,8 @@ use wrapsmith_page::Node;
 use super::{Column, Role, Table, Value, tidying};
 use crate::auto::align::{List, Part, Record, Slot, TEXT, Token, is_wording};
 use crate::auto::site::Site;
+use crate::item::Item;
 use crate::lesson::spread;
-use crate::repair::item::Item;
 
 /// A line that is longer than this is not one value made of parts.
 const LONGEST_PHRASE: f32 = 160.0;

@@ -5,8 +5,9 @@ use wrapsmith_page::Node;
 use super::{Column, Role, Table, Value, splitting, worth};
 use crate::auto::align::Record;
 use crate::auto::site::Site;
+use crate::dates::date_in;
+use crate::kinship::is_set_off;
 use crate::looks::Looks;
-use crate::repair::evidence::date_in;
 
 /// The most fields that one record is given.
 pub(super) const MOST_COLUMNS: usize = 80;
@@ -134,15 +135,6 @@ pub(super) fn shared<'p>(list: &Table<'p>, heading: &Column<'p>) -> Option<Colum
 
 fn is_twin(node: Node<'_>, element: Node<'_>) -> bool {
     is_set_off(element) && node.name() == element.name() && node.classes().eq(element.classes())
-}
-
-/// Whether the element is a heading, or is made to look like one.
-fn is_set_off(element: Node<'_>) -> bool {
-    let says_so =
-        |class: &str| ["head", "title"].iter().any(|it| class.to_lowercase().contains(it));
-    element.is_heading()
-        || matches!(element.name(), "b" | "strong" | "summary")
-        || element.classes().any(says_so)
 }
 
 /// The list with its texts split, its inner lists shaped, and only the columns that are worth having.

@@ -4,6 +4,7 @@
 //! texts. `worth` tells data from furniture. `lists` and `page` then shape the two kinds of offer:
 //! the records of one list, and one record for each page, with its `items` and a `selection` of its values.
 
+mod doubts;
 mod gathering;
 mod items;
 mod lists;
@@ -20,9 +21,9 @@ use wrapsmith_schema::FieldPath;
 
 use super::align::{Part, Record};
 use super::site::Site;
+use crate::dates::date_in;
+use crate::item::Item;
 use crate::lesson::spread;
-use crate::repair::evidence::date_in;
-use crate::repair::item::Item;
 
 /// Shares are taken on this many values.
 const SAMPLE: usize = 60;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::tidying::{narrow, trimmed};
 use super::{Column, Role};
 use crate::auto::align::is_wording;
+use crate::dates::date_in;
 use crate::looks::Looks;
-use crate::repair::evidence::date_in;
 
 /// The share of the values that must have a delimiter.
 const STEADY: f32 = 0.8;

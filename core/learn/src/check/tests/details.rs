@@ -62,6 +62,24 @@ fn a_value_that_is_renamed_and_moved_is_found_by_its_new_name() {
 }
 
 #[test]
+fn a_value_that_moves_into_nameless_markup_is_found_by_its_looks() {
+    let moved =
+        |markup: &str| set(&NEW).replace(MAKER, "").replace("</dl>", &format!("</dl>{markup}"));
+    for markup in
+        ["<b>Bo Thrower</b>", "<div class=x1><span class=css-9fk2a>Bo Thrower</span></div>"]
+    {
+        shop().says(&moved(markup), Gone, "maker: not found; “Bo Thrower” is like its values");
+    }
+    shop().is_quiet(&moved("<p>Glaze: <b>Deep Blue</b></p><h4>Also Inside</h4><i>2 left</i>"));
+
+    let page = |at: usize, date: &str| site(&format!("<h1>{}</h1>{date}<p>Sold out", OLD[at]));
+    let rules = "{\n title = //h1\n fired = //time\n}";
+    let kiln = Checked::new("title, fired?", rules, &[&page(0, "<time>3 May 2024</time>")]);
+    kiln.says(&page(1, "<div><small>12 June 2025</small></div>"), Gone, "fired: not found");
+    kiln.is_quiet(&page(1, "<div><small>£12.50</small></div>"));
+}
+
+#[test]
 fn many_pages_tell_what_one_cannot() {
     let page = |at: usize, code: &str| site(&format!("<h1>{}</h1><i>{code}</i>", OLD[at % 6]));
     let rules = "{\n title = //h1\n code = //i\n}";

@@ -4,7 +4,9 @@ use wrapsmith_page::{Node, Region};
 use wrapsmith_script::Found;
 
 use super::weigh;
+use crate::dates::date_in;
 use crate::fields::test::{Test, Values};
+use crate::kinship::is_set_off;
 
 pub(super) fn missing<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
     let empty = values.iter().filter(|found| found.is_empty()).count();
@@ -41,4 +43,23 @@ pub(super) fn distant<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
     let alike = sources.iter().filter(is_alike).count();
     (values.len() as f32 / alike.max(1) as f32).ln()
         + weigh((sources.len() - alike) as f32, sources.len())
+}
+
+/// An optional text that is no heading, and that most records have to themselves, does not serve the records after them.
+pub(super) fn overreaching<'p>(test: &Test<'_, '_, 'p>, values: &Values<'p>) -> f32 {
+    if !test.task.field.is_optional() || !test.is_shared(values) {
+        return 0.0;
+    }
+    let mut sources: Vec<Region> =
+        values.iter().filter_map(|found| found.first()?.region).collect();
+    let filled = sources.len();
+    sources.dedup();
+    let heads = |source: &Region| {
+        source.first().self_and_ancestors().take(4).any(is_set_off)
+            || date_in(&source.text()).is_some()
+    };
+    if sources.len() * 2 <= filled || sources.iter().take(3).any(heads) {
+        return 0.0;
+    }
+    0.9 * weigh((filled - sources.len()) as f32, values.len())
 }

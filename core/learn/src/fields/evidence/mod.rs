@@ -14,6 +14,7 @@ const EVIDENCE: &[Evidence] = &[
     fill::missing,
     fill::ambiguous,
     fill::distant,
+    fill::overreaching,
     likeness::odd_values,
     likeness::odd_remainders,
     likeness::unlabelled,

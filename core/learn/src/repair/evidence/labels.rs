@@ -1,7 +1,7 @@
 //! The words that name a value: its label, its column's heading, the heading above it.
 
 use super::{Clue, Clues, Pairs, is_same_word};
-use crate::repair::item::Item;
+use crate::item::Item;
 use crate::repair::setting::Setting;
 use crate::vocabulary::Vocabulary;
 

@@ -3,8 +3,8 @@
 use wrapsmith_page::NodeKind;
 
 use super::{Clue, Clues, Pairs};
+use crate::item::Item;
 use crate::lesson::spread;
-use crate::repair::item::Item;
 use crate::repair::setting::Setting;
 
 pub(super) fn weigh(pairs: &Pairs<'_>, items: &[Item<'_>], clues: &mut Clues) {

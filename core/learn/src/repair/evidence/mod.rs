@@ -10,13 +10,13 @@ mod weights;
 
 use wrapsmith_schema::Field;
 
-pub(crate) use structured::Facts;
-pub(crate) use values::{Traits, date_in};
+pub(crate) use values::Traits;
 pub(super) use weights::{Clue, Clues, Role};
 
 use super::features::FieldFeatures;
-use super::item::Item;
 use super::setting::{Setting, Surveyor};
+use crate::facts::Facts;
+use crate::item::Item;
 use crate::lesson::spread;
 use crate::vocabulary::Vocabulary;
 
@@ -36,7 +36,7 @@ pub(super) struct Wanted<'a> {
 impl<'a> Wanted<'a> {
     pub fn new(field: Field, role: Role, old: &'a FieldFeatures, facts: &'a Facts) -> Self {
         let vocabulary = Vocabulary::of(&field);
-        let stated = facts.about(old, &vocabulary);
+        let stated = structured::Stated::new(facts, old, &vocabulary);
         Self { field, role, old, values: values::Values::of(old), vocabulary, stated }
     }
 

@@ -1,8 +1,8 @@
 //! Old values that are still on the page.
 
 use super::{Clue, Clues};
+use crate::item::Item;
 use crate::repair::features::{FieldFeatures, shortened};
-use crate::repair::item::Item;
 
 /// A shorter text, such as "4", may turn up anywhere.
 const TELLING_LENGTH: f32 = 8.0;

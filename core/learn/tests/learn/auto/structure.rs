@@ -124,3 +124,61 @@ fn deep_nesting_overflows_no_stack() {
     let offers = Discovery::of(&[&page(&html), &page(&html)]).offers();
     assert!(offers.iter().all(|offer| offer.records <= 2), "{offers:?}");
 }
+
+const FLAGGED: [[&str; 3]; 8] = [
+    ["", "Misty Peak", "$4.50"],
+    ["New", "Old Harbour Smoke", "$12.00"],
+    ["", "Jade Needle", "$7.25"],
+    ["Sale", "Copper Kettle", "$3.80"],
+    ["Limited", "First Frost", "$15.10"],
+    ["", "Red Robe", "$9.10"],
+    ["Rare", "Iron Goddess", "$5.10"],
+    ["", "Silver Tip", "$8.15"],
+];
+
+/// The first tea has `first` as its flag.
+fn flagged(first: &'static str, flag: &str, rest: &str) -> (String, Vec<[&'static str; 3]>) {
+    let mut teas = FLAGGED.to_vec();
+    teas[0][0] = first;
+    let tea = |tea: &[&str; 3]| {
+        each(&[*tea], &[if tea[0].is_empty() { "" } else { flag }, rest].concat())
+    };
+    (format!("<div>{}</div>", teas.iter().map(tea).collect::<String>()), teas)
+}
+
+#[test]
+fn an_optional_first_text_stays_with_its_record() {
+    let layouts = [
+        ("<i>{0}</i> ", "<b>{1}</b> {2}<br>"),
+        ("{0} ", "<b>{1}</b> <u>{2}</u><br>"),
+        ("<i>{0}</i><br>", "<b>{1}</b><br>{2}<br><br>"),
+        ("<p class=flag>{0}</p>", "<h3>{1}</h3><p class=price>{2}</p><hr>"),
+    ];
+    let cases = layouts
+        .iter()
+        .flat_map(|(flag, rest)| ["", "Fresh"].map(|first| flagged(first, flag, rest)));
+    for (html, teas) in cases.chain([flagged("Fresh", "<i>{0}</i> ", "<b>{1}</b> <u>{2}</u> ")]) {
+        let auto = Auto::of(&[&html]);
+        let found = auto.run(&html);
+        let found = found.as_array().unwrap().iter().map(|it| it.as_object().unwrap().values());
+        let found: Vec<Vec<&str>> =
+            found.map(|it| it.flat_map(|it| it.as_str()).collect()).collect();
+        let wanted: Vec<&[&str]> =
+            teas.iter().map(|it| &it[usize::from(it[0].is_empty())..]).collect();
+        assert_eq!(found, wanted, "{html}\n{}", auto.script.source());
+        assert_eq!(auto.inferred.doubts, []);
+    }
+}
+
+#[test]
+fn a_text_that_may_belong_to_either_neighbour_is_in_doubt() {
+    let doubted = |html: &str| {
+        Vec::from_iter(Auto::of(&[html]).inferred.doubts.iter().map(|it| it.0.name().to_owned()))
+    };
+    let page =
+        |first| flagged(first, "<p class=flag>{0}</p>", "<h3>{1}</h3><p class=price>{2}</p>").0;
+    assert_eq!(doubted(&page("")), ["flag"]);
+    assert_eq!(doubted(&page("Fresh")), ["flag"]);
+    assert!(doubted(&page("").replace("</div>", "<p class=flag>Last</p></div>")).is_empty());
+    assert!(doubted(&page("").replace("<h3>", "<hr><h3>")).is_empty());
+}

@@ -1,8 +1,8 @@
 //! A piece of a page that may be a field's value.
 
 use std::borrow::Cow;
-
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use wrapsmith_page::{Node, NodeKind, Page, Region};
@@ -22,6 +22,9 @@ pub(crate) struct Item<'p> {
     pub shown: Range<usize>,
     pub text: Cow<'p, str>,
 }
+
+/// Many readings of a long list have the very same items.
+pub(crate) type Items<'p> = Arc<[Item<'p>]>;
 
 impl<'p> Item<'p> {
     pub fn shown(page: &'p Page, shown: Range<usize>) -> Self {
