@@ -1,49 +1,27 @@
-"""Times one worker against four on PostgreSQL, with slow hosts on loopback: see docs/workers.md."""
+"""Times one worker against four on PostgreSQL, against slow hosts on loopback."""
 
 import argparse
-import json
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
+
+from crawl import shops, write_wrapper
 
 GOAL = 3.5
 PLACES = 4
-ANSWER_SECONDS = 0.5
+PRODUCTS = 40
 NOBODY = 65534
-WRAPPER = "shop { item in //li { name = b\nprice = i } }"
+FIELDS = ["name", "price", "about", "weight"]
 
-
-class SlowShop(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_GET(self) -> None:
-        time.sleep(ANSWER_SECONDS)
-        items = (f"<li><b>Ware {self.headers['Host']} {it}</b><i>{it}.50</i>" for it in range(20))
-        page = b"" if self.path == "/robots.txt" else "".join(items).encode()
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(page)))
-        self.end_headers()
-        self.wfile.write(page)
-
-    def log_message(self, *_: object) -> None:
-        pass
-
-
-@contextmanager
-def slow_host() -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), SlowShop) as server:
-        Thread(target=server.serve_forever, args=[3600], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
+# Runs the program with these arguments on the store, and gives its output.
+Run = Callable[[list[str]], bytes]
 
 
 @contextmanager
@@ -71,50 +49,75 @@ def postgres() -> Iterator[str]:
             run("pg_ctl", "stop", "--mode", "immediate")
 
 
-def visit_all(wrapsmith: str, folder: Path, workers: int) -> tuple[float, bytes]:
-    """The seconds of one round on a new database, from the planner's start, and its records."""
+@contextmanager
+def cluster(wrapsmith: Path, workers: int) -> Iterator[Run]:
+    """A new database, and so many workers that wait for its jobs."""
     with postgres() as store, ExitStack() as running:
-
-        def run(*arguments: str) -> bytes:
-            command = [wrapsmith, *arguments, "--store", store]
-            return subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout
-
         for _ in range(workers):
-            command = [wrapsmith, "worker", "--store", store, "--jobs", str(PLACES)]
+            command = [str(wrapsmith), "worker", "--store", store, "--jobs", str(PLACES)]
             worker = running.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE))
             running.callback(worker.kill)
             assert worker.stderr is not None and b"working" in worker.stderr.readline()
-        start = time.perf_counter()
-        run("watch", "town.watch", "--once", "--jobs", "0")
-        seconds = time.perf_counter() - start
-        return seconds, run("history", "query", "town.watch", "shops", "item/name", "-f", "json")
+
+        def run(arguments: list[str]) -> bytes:
+            command = [str(wrapsmith), *arguments, "--store", store]
+            return subprocess.run(command, check=True, capture_output=True).stdout
+
+        yield run
+
+
+def compare(wrapsmith: Path, title: str, plan: list[str], show: list[str], records: int) -> None:
+    """Times the planner from its start to its end. It does no job itself."""
+    seconds, outputs = [], []
+    for workers in [1, 4]:
+        with cluster(wrapsmith, workers) as run:
+            start = time.perf_counter()
+            run([*plan, "--jobs", "0"])
+            seconds.append(time.perf_counter() - start)
+            outputs.append(sorted(run(show).splitlines()))
+    if outputs[0] != outputs[1] or len(outputs[0]) != records:
+        sys.exit(f"{title}: the records differ, or are not {records}")
+    one, four = seconds
+    print(f"| {title} | {one:.2f} | {four:.2f} | {one / four:.2f} |")
+
+
+def watch(wrapsmith: Path, folder: Path, count: int, latency: float) -> None:
+    with shops("--hosts", count, "--products", 3, "--size", 4000, "--latency", latency) as hosts:
+        wrapper, file = write_wrapper(wrapsmith, folder, hosts[0]), folder / "shops.watch"
+        leaves = "".join(f"<!ELEMENT {name} (#PCDATA)>" for name in FIELDS)
+        (folder / "all.dtd").write_text(f"<!ELEMENT product ({', '.join(FIELDS)})>{leaves}")
+        sources = (
+            f"source s{number} = '{wrapper.name}' {{ on '{host}/product/{number % 3}' }}\n"
+            for number, host in enumerate(hosts)
+        )
+        file.write_text("".join(sources) + "domain all = 'all.dtd'")
+        show = ["history", "query", str(file), "all", "product/about"]
+        title = f"A watch of {count} hosts that answer after {latency} s"
+        compare(wrapsmith, title, ["watch", str(file), "--once"], show, count)
+
+
+def crawl(wrapsmith: Path, folder: Path, count: int, latency: float) -> None:
+    flags = ["--products", PRODUCTS, "--size", 4000, "--latency", latency]
+    with shops("--hosts", count, *flags) as hosts:
+        wrapper = write_wrapper(wrapsmith, folder, hosts[0])
+        common = ["crawl", str(wrapper), "--format", "jsonl"]
+        plan = [*common, *(f"{host}/" for host in hosts)]
+        title = f"A crawl of {count} hosts that answer after {latency} s"
+        compare(wrapsmith, title, plan, [*common, "--stored"], count * PRODUCTS)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("wrapsmith", type=Path, help="a release build of the program")
-    parser.add_argument("--hosts", type=int, default=128)
+    parser.add_argument("--hosts", type=int, default=32, help="of the crawl; the watch has thrice")
     arguments = parser.parse_args()
     os.environ["NO_PROXY"] = "*"
-    with TemporaryDirectory() as name, ExitStack() as servers:
-        folder, hosts = Path(name), arguments.hosts
-        lines = [
-            f"source s{it} = 'shop.wrap' {{ on '{servers.enter_context(slow_host())}' }}"
-            for it in range(hosts)
-        ]
-        (folder / "town.watch").write_text("\n".join([*lines, "domain shops = 'shop.dtd'"]))
-        (folder / "shop.wrap").write_text(WRAPPER)
-        (folder / "shop.dtd").write_text(
-            "<!ELEMENT shop (item*)><!ELEMENT item (name, price)>"
-            "<!ELEMENT name (#PCDATA)><!ELEMENT price (#PCDATA)>"
-        )
-        program = str(arguments.wrapsmith.resolve())
-        (one, own), (four, theirs) = (visit_all(program, folder, count) for count in [1, 4])
-    if own != theirs or len(json.loads(own)) != hosts * 20:
-        sys.exit("The records differ")
-    print(f"{hosts} hosts that answer after {ANSWER_SECONDS} s; {PLACES} jobs a worker at a time")
-    print(f"  one worker: {one:.2f} s; four: {four:.2f} s, with the same records")
-    print(f"  {one / four:.2f} times the throughput (goal: {GOAL})")
+    print(f"\nWorkers of {PLACES} jobs each on PostgreSQL. One and four give the same records.\n")
+    print(f"| Job | Seconds with one | With four | Times the throughput (goal: {GOAL}) |")
+    print("|---|--:|--:|--:|")
+    with TemporaryDirectory() as one, TemporaryDirectory() as other:
+        watch(arguments.wrapsmith, Path(one), arguments.hosts * 3, 0.5)
+        crawl(arguments.wrapsmith, Path(other), arguments.hosts, 0.25)
 
 
 if __name__ == "__main__":
