@@ -33,6 +33,8 @@ pub struct Crawl<'a> {
     pub plan: &'a Plan,
     pub starts: &'a [Address],
     pub goal: Goal,
+    /// The names of the headers that every worker has to have.
+    pub headers: &'a [String],
     /// The present, as the crawl begins.
     pub now: Timestamp,
 }
@@ -205,7 +207,8 @@ impl<'a> Planner<'a> {
         }
         let turns = self.step(|frontier, lanes| lanes.fill(frontier, budget))?;
         turns.iter().for_each(|(host, turn)| self.lanes.send(*host, turn.orders.len() as u64));
-        self.queue.submit(turns.into_iter().map(|(host, turn)| (host.to_string(), turn)))
+        let job = |turn| Turn { headers: self.crawl.headers.to_vec(), ..turn };
+        self.queue.submit(turns.into_iter().map(|(host, turn)| (host.to_string(), job(turn))))
     }
 
     fn take(

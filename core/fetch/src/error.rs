@@ -39,6 +39,8 @@ pub enum FetchError {
     UnnamedFile,
     #[error("a worker reads no files of its machine")]
     NoFiles,
+    #[error("a worker lacks the header {0}, which its planner has; give it one with --header")]
+    NoHeader(String),
     #[error("{0}")]
     Rota(String),
     #[error("a saved page may lead only to files in its own folder, and to no hidden one")]

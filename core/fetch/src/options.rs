@@ -70,6 +70,17 @@ impl FetchOptions {
     pub fn browsing() -> Self {
         Self { retries: 0, obey_robots: false, ..Self::default() }
     }
+
+    pub fn header_names(&self) -> Vec<String> {
+        self.headers.iter().map(|header| header.name.to_string()).collect()
+    }
+
+    /// Without a header that its planner has, a worker might get other pages, and take them for the right ones.
+    pub fn check_headers(&self, names: &[String]) -> Result<(), FetchError> {
+        let is_given = |name: &&String| self.headers.iter().any(|header| header.name == ***name);
+        let lacking = names.iter().find(|name| !is_given(name));
+        lacking.map_or(Ok(()), |name| Err(FetchError::NoHeader(name.clone())))
+    }
 }
 
 /// A request header, read from `Name: value`. Its value never shows in a message.

@@ -23,6 +23,8 @@ pub struct Visit {
     wrapper: String,
     start: Url,
     params: Params,
+    /// The names of the planner's.
+    headers: Vec<String>,
 }
 
 /// A [`Failure`], without what must not enter the store.
@@ -40,27 +42,28 @@ impl Job for Visit {
 }
 
 impl Visit {
-    /// `None` for a source that only its planner can visit: one that reads files, or has a secret in an address.
-    pub(crate) fn of(source: &Source, round: u64) -> Option<Self> {
+    /// `None` for a source that only its planner can visit: one that reads files or a crawl, or has a secret in an address.
+    pub(crate) fn of(source: &Source, round: u64, fetcher: &Fetcher) -> Option<Self> {
         let Page::Address(start) = &source.start else { return None };
+        let holds_secret = |address: &Url| without_secrets(address) != *address;
         let mut named = source.wrapper.named_addresses().flat_map(Url::parse);
-        if holds_secret(start) || named.any(|address| holds_secret(&address)) {
+        if source.crawl.is_some()
+            || holds_secret(start)
+            || named.any(|address| holds_secret(&address))
+        {
             return None;
         }
         let (wrapper, params) = (source.wrapper.exported().ok()?, source.params.clone());
-        Some(Self { round, source: source.name.clone(), wrapper, start: start.clone(), params })
+        let (start, headers) = (start.clone(), fetcher.options().header_names());
+        Some(Self { round, source: source.name.clone(), wrapper, start, params, headers })
     }
 
     pub(crate) fn run(self, fetcher: &Fetcher) -> Result<String, Miss> {
+        fetcher.options().check_headers(&self.headers).map_err(Failure::of)?;
         let wrapper = Wrapper::from_exported(&self.wrapper, &self.source).map_err(Failure::of)?;
         let pages = Pages::list(vec![Page::Address(self.start)]).map_err(Failure::of)?;
         Ok(reading::document(&wrapper, &pages, &self.params, fetcher)?)
     }
-}
-
-fn holds_secret(address: &Url) -> bool {
-    let clean = without_secrets(address);
-    clean.authority() != address.authority() || !clean.query_pairs().eq(address.query_pairs())
 }
 
 impl From<Failure> for Miss {

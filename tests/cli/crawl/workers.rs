@@ -97,3 +97,14 @@ fn postgres_gives_what_sqlite_does_from_day_to_day() {
     shop.stock().replies.extend([("/tea/1".into(), (|| answer(500, &[], "")) as fn() -> _)]);
     both(&format!("--daily 500 {}", day(9)), 4);
 }
+
+#[test]
+fn a_worker_without_the_planners_header_fetches_nothing() {
+    let shop = Shop::new(Stock { teas: 3, ..Stock::default() });
+    let _worker = shop.scratch.worker("teas.sqlite", "");
+    shop.news();
+    let flags = shop.arguments("--store teas.sqlite --jobs 0 -H Accept-Language:de");
+    let planner = shop.scratch.start(shop.scratch.command(&flags));
+    wait_until(|| planner.messages().contains("a worker lacks the header accept-language"));
+    assert!(shop.news().is_empty());
+}

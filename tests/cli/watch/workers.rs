@@ -175,6 +175,15 @@ fn secrets_stay_with_those_who_have_them() {
 }
 
 #[test]
+fn a_worker_without_the_planners_header_fetches_nothing() {
+    let town = Town::of(1);
+    let _worker = town.scratch.worker("town.sqlite", "");
+    let round = town.visit("town.sqlite", "--jobs 0 -H Accept-Language:de");
+    round.ends_with(4, "a worker lacks the header accept-language");
+    assert_eq!(town.servers[0].visits().len(), 0);
+}
+
+#[test]
 fn a_job_cannot_make_a_worker_read_its_files() {
     let (town, postgres) = (Town::of(3), Postgres::shared());
     let store = postgres.database();
@@ -191,7 +200,7 @@ fn a_job_cannot_make_a_worker_read_its_files() {
     let count = || town.scratch.wrapsmith(&format!("status --store {store}")).stdout;
     wait_until(|| count().contains("Jobs of watch: 3 waiting"));
     for (key, wrapper) in wrappers.iter().enumerate() {
-        let job = json!({"round": 1, "source": "s", "wrapper": wrapper, "start": town.servers[key].address, "params": {}});
+        let job = json!({"round": 1, "source": "s", "wrapper": wrapper, "start": town.servers[key].address, "params": {}, "headers": []});
         let job = format!("convert_to($job${}$job$, 'UTF8')", json!(job.to_string()));
         postgres.sql(
             &store,

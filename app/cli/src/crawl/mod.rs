@@ -59,11 +59,18 @@ impl Crawling {
         let (plan, starts) = self.planning.plan()?;
         self.show.check(&plan, &self.writing, self.planning.inputs(&location))?;
         let goal = self.daily.map_or(Goal::Pass(self.budget), Goal::Daily);
+        let headers = &self.fetching.fetcher()?.options().header_names();
         let store = Crawl::claim(&location, &plan)?;
         loop {
             let (began, now) = (Instant::now(), self.time.unwrap_or_else(Timestamp::now));
-            let fetched =
-                self.fetch(&Crawl { store: &store, plan: &plan, starts: &starts, goal, now })?;
+            let fetched = self.fetch(&Crawl {
+                store: &store,
+                plan: &plan,
+                starts: &starts,
+                goal,
+                headers,
+                now,
+            })?;
             if self.daily.is_none() || self.once {
                 return self.conclude(&location, &name, Some(fetched));
             }

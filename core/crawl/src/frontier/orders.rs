@@ -45,6 +45,7 @@ impl Frontier<'_> {
             landing: own.landing.clone(),
             seeks_sitemaps: own.mapped < self.state.pass,
             orders: pages.into_iter().map(|page| self.order(page)).collect(),
+            headers: Vec::new(),
         }))
     }
 

@@ -65,6 +65,9 @@ impl Crawler {
 
     pub fn run(&self, turn: Turn) -> Harvest {
         let plan = turn.plan;
+        if let Err(cause) = self.options.check_headers(&turn.headers) {
+            return Harvest { plan, trouble: Some(cause.to_string()), ..Harvest::default() };
+        }
         let harvest = match self.prepared(&turn) {
             Ok(crawl) if crawl.digest == plan => self.take(&crawl, turn),
             // The planner has changed its plan since, and will ask again.

@@ -22,6 +22,8 @@ pub struct Turn {
     pub(crate) landing: Option<Landing>,
     pub(crate) seeks_sitemaps: bool,
     pub(crate) orders: Vec<Order>,
+    /// The names of the planner's.
+    pub(crate) headers: Vec<String>,
 }
 
 impl Job for Turn {

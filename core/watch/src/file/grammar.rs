@@ -7,8 +7,8 @@ use wrapsmith_engine::{Wrapper, read_schema};
 use wrapsmith_script::{Diagnostic, Params, Reader, Span};
 use wrapsmith_store::Location;
 
-use super::{Mapping, Member, Scope, Source, Watch};
-use crate::{round::Index, schedule::Schedule, shape::Shape, versions::Identity};
+use super::{Index, Mapping, Member, Scope, Source, Watch};
+use crate::{schedule::Schedule, shape::Shape, versions::Identity};
 
 const FORMAT: f64 = 1.0;
 

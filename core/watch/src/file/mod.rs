@@ -1,6 +1,7 @@
 //! The `.watch` file: what to visit, and whom to tell of what.
 
 mod grammar;
+mod index;
 mod mapping;
 mod subscription;
 mod wish;
@@ -11,6 +12,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use index::Index;
 use jiff::{Timestamp, tz::TimeZone};
 use lettre::message::Mailbox;
 pub use mapping::Mapping;
@@ -20,7 +22,7 @@ use wrapsmith_engine::{Draft, Wrapper, read_text_file};
 use wrapsmith_script::Params;
 use wrapsmith_store::Location;
 
-use crate::{Error, Record, round::Index, schedule::Schedule, shape::Shape, versions::Identity};
+use crate::{Error, Record, schedule::Schedule, shape::Shape, versions::Identity};
 
 /// The watch file of a project, within its folder.
 const IN_PROJECT: &str = "wrapper.watch";

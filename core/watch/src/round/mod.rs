@@ -3,7 +3,6 @@
 
 mod crawled;
 mod delivering;
-mod index;
 mod matching;
 mod planning;
 mod pulse;
@@ -14,7 +13,6 @@ mod visiting;
 
 use std::sync::Arc;
 
-pub use index::Index;
 use jiff::Timestamp;
 pub use pulse::Pulse;
 pub use trouble::Trouble;

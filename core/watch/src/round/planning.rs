@@ -74,7 +74,8 @@ impl<'w> Work<'w> {
             store.transaction(|| {
                 let mut new = pulse.clone();
                 let value = work(&mut new)?;
-                store.set_pulse(name, &new, self.next_visit(source, &new))?;
+                store.set_pulse(name, &new)?;
+                store.set_due(name, self.next_visit(source, &new))?;
                 written = Some((new, value));
                 Ok(())
             })

@@ -65,8 +65,7 @@ impl<'w> Visits<'w> {
     fn submit_up_to(&mut self, end: usize) -> Result<(), Error> {
         let mut jobs = Vec::new();
         for number in self.is_queued.len()..end {
-            let visit = Visit::of(self.due[number], self.round)
-                .filter(|_| self.due[number].crawl.is_none());
+            let visit = Visit::of(self.due[number], self.round, &self.work.fetcher);
             self.is_queued.push(visit.is_some());
             jobs.extend(visit.map(|visit| (number.to_string(), visit)));
         }

@@ -4,8 +4,8 @@ use std::{collections::HashMap, ops::Range};
 
 use jiff::Timestamp;
 
-use super::{Cell, Row, Store};
-use crate::{Error, round::Pulse};
+use super::{Row, Store};
+use crate::Error;
 
 impl Store {
     pub fn begin_break(&self, source: &str, time: Timestamp) -> Result<(), Error> {
@@ -43,14 +43,6 @@ impl Store {
         self.run(
             "UPDATE heads SET number = number + $2 WHERE source = $1",
             [source.into(), shift.into()],
-        )
-    }
-
-    /// Leaves the source due when it was.
-    pub fn amend_pulse(&self, source: &str, pulse: &Pulse) -> Result<(), Error> {
-        self.run(
-            "INSERT INTO sources VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET pulse = $2",
-            [source.into(), Cell::json(pulse)],
         )
     }
 

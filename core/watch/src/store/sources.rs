@@ -21,9 +21,12 @@ impl Store {
         self.first(sql, [source.into()], Row::json).map(Option::unwrap_or_default)
     }
 
-    pub fn set_pulse(&self, source: &str, pulse: &Pulse, due: Timestamp) -> Result<(), Error> {
+    pub fn set_pulse(&self, source: &str, pulse: &Pulse) -> Result<(), Error> {
         let sql = "INSERT INTO sources VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET pulse = excluded.pulse";
-        self.run(sql, [source.into(), Cell::json(pulse)])?;
+        self.run(sql, [source.into(), Cell::json(pulse)])
+    }
+
+    pub fn set_due(&self, source: &str, due: Timestamp) -> Result<(), Error> {
         self.run("UPDATE plans SET due = $2 WHERE source = $1", [source.into(), due.into()])
     }
 

@@ -67,7 +67,7 @@ impl Splice {
         others
             .iter()
             .try_for_each(|(version, delta)| store.insert_version(source, version, delta))?;
-        store.amend_pulse(source, &pulse)?;
+        store.set_pulse(source, &pulse)?;
         Ok(self.added.iter().map(|(version, _)| version.time).collect())
     }
 }

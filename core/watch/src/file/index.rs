@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use wrapsmith_script::{Context, Formula, Guard, Reading, Value};
 
-use crate::file::{Subscription, Trigger};
+use super::{Subscription, Trigger};
 
 #[derive(Default)]
 pub struct Index(HashMap<Trigger, Listeners>);
