@@ -4,6 +4,8 @@
 //! threads. A reply is sent only once its run has ended well, so a status of 200 always means the whole output.
 
 mod asking;
+mod body;
+mod fixed;
 mod html;
 mod offer;
 mod queue;

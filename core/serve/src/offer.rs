@@ -1,8 +1,6 @@
 //! One wrapper as it is served.
 
 use std::{
-    cell::RefCell,
-    io::{self, Write},
     num::NonZeroUsize,
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
@@ -10,23 +8,21 @@ use std::{
 
 use hyper::{StatusCode, body::Bytes};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use wrapsmith_engine::{Batch, Error, PageReport, Pages, Wrapper};
+use wrapsmith_engine::{Batch, Error, Pages, Wrapper};
 use wrapsmith_fetch::{Bounds, Fetcher, Site, Source};
 use wrapsmith_schema::Format;
 use wrapsmith_script::{Param, ParamError, Params};
 
 use crate::{
+    body, fixed,
     queue::{Callers, Output, Queue},
     reply::Refusal,
 };
 
-/// A reply is held in memory until its run is known to be good.
-const MAX_REPLY_BYTES: usize = 256 << 20;
 /// A fetcher remembers logins, and where each host's name led. Neither must last for ever.
 const FETCHER_LASTS: Duration = Duration::from_secs(3600);
 /// A failure may come from what it remembers, but a site must not get a login for each one.
 const FAILED_FETCHER_LASTS: Duration = Duration::from_secs(60);
-const FINDINGS_SHOWN: usize = 10;
 
 /// What holds for all the wrappers of a server.
 pub struct Terms {
@@ -126,7 +122,10 @@ impl Offer {
                 (offer.terms.on_failure)(&offer.name, &refusal.message);
                 offer.forget_fetcher_older_than(FAILED_FETCHER_LASTS);
             }
-            output.map_err(|refusal| offer.without_fixed_values(refusal))
+            output.map_err(|mut refusal| {
+                fixed::hide_in_message(&offer.terms.fixed, &mut refusal.message);
+                refusal
+            })
         })?;
         let limit = self.terms.time_limit;
         tokio::time::timeout(limit, run).await.unwrap_or_else(|_| {
@@ -149,17 +148,6 @@ impl Offer {
             Ok((name.clone(), value.ok_or_else(lacking)?.clone()))
         };
         self.wrapper.params().iter().map(entry).collect()
-    }
-
-    /// Messages name pages, whose addresses may hold them.
-    fn without_fixed_values(&self, mut refusal: Refusal) -> Refusal {
-        const UNRESERVED: &AsciiSet =
-            &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-        for value in self.terms.fixed.values().filter(|value| value.len() > 3) {
-            let encoded = utf8_percent_encode(value, UNRESERVED).to_string();
-            refusal.message = refusal.message.replace(&encoded, "…").replace(value, "…");
-        }
-        refusal
     }
 
     fn forget_fetcher_older_than(&self, age: Duration) {
@@ -187,16 +175,9 @@ impl Offer {
             max_pages: None,
             journal: None,
         };
-        let fault = RefCell::new(None);
-        let mut body = Body { bytes: Vec::new(), fault: &fault, callers };
-        let ending = batch.run(&mut body, |page, report| {
-            fault.replace_with(|first| first.take().or_else(|| fault_in(page, report)));
-        });
-        match fault.take().or(ending.err().map(|error| error.to_string())) {
-            Some(cause) => Err(failure(cause)),
-            None if format == Format::Xml => Ok(self.with_stylesheet(body.bytes).into()),
-            None => Ok(body.bytes.into()),
-        }
+        let output = body::gather(&batch, callers).map_err(failure)?;
+        let output = fixed::hide_in_output(&self.terms.fixed, output);
+        Ok(if format == Format::Xml { self.with_stylesheet(output) } else { output }.into())
     }
 
     fn with_stylesheet(&self, mut xml: Vec<u8>) -> Vec<u8> {
@@ -212,39 +193,4 @@ impl Offer {
 
 fn bad_request(message: impl ToString) -> Refusal {
     Refusal::new(StatusCode::BAD_REQUEST, message)
-}
-
-fn fault_in(page: &Source, report: PageReport) -> Option<String> {
-    match report {
-        PageReport::Fits => None,
-        PageReport::Unreadable(error) => Some(error.to_string()),
-        PageReport::DoesNotFit(findings) => {
-            let lines = findings.iter().take(FINDINGS_SHOWN).map(|it| format!("\n  {it}"));
-            Some(format!("the wrapper does not fit {page}:{}", lines.collect::<String>()))
-        }
-    }
-}
-
-/// Gathers a run's output, and ends the run as soon as it can be of no use.
-struct Body<'a> {
-    bytes: Vec<u8>,
-    fault: &'a RefCell<Option<String>>,
-    callers: &'a Callers,
-}
-
-impl Write for Body<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.fault.borrow().is_some() || self.callers.have_left() {
-            return Err(io::ErrorKind::BrokenPipe.into());
-        }
-        if self.bytes.len() + bytes.len() > MAX_REPLY_BYTES {
-            let limit = MAX_REPLY_BYTES >> 20;
-            return Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")));
-        }
-        self.bytes.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

@@ -170,6 +170,20 @@ fn a_fixed_parameter_is_neither_shown_nor_set() {
 }
 
 #[test]
+fn a_fixed_key_is_hidden_in_the_output_and_a_fixed_word_is_not() {
+    let site =
+        site(|visit| answer(200, &[], format!("<li><b>{}</b><a href='#top'></a>", visit.path)));
+    for (value, shown) in [("9f8e7d6c5b4a3921", "/HIDDEN"), ("Wolverhampton", "/Wolverhampton")] {
+        let served = Served::new(&shop_at(&site, ""), &format!("shop --param town={value}"));
+        let record = &served.get("/shop.json").json()[0];
+        assert_eq!(
+            [&record["name"], &record["link"]],
+            [shown, &format!("{}{shown}#top", site.address)]
+        );
+    }
+}
+
+#[test]
 fn callers_share_one_login_and_each_gets_its_own_search() {
     let (site, scratch) = (members::MembersSite::default(), Scratch::default());
     scratch
