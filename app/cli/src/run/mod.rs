@@ -162,6 +162,9 @@ struct Ending {
 
 fn write(batch: &Batch, destination: Destination, shows_progress: bool) -> Result<Status, Failure> {
     let ending = extract(batch, destination.writer(), &destination, shows_progress)?;
+    if !ending.unfit.is_empty() && batch.wrapper.profile().is_some() {
+        tell("help: if the site has changed, `wrapsmith repair` mends the wrapper");
+    }
     if ending.is_cut_short { Ok(ending.status) } else { conclude(ending.status, destination) }
 }
 
