@@ -1,7 +1,7 @@
 # Debian and Ubuntu packages. The command line needs none of them.
 WIZARD_PACKAGES = build-essential pkg-config libwebkit2gtk-4.1-dev libgtk-3-dev libgl1 \
 	libgl1-mesa-dri libxkbcommon-x11-0 fonts-dejavu-core
-TEST_PACKAGES = $(WIZARD_PACKAGES) chromium openssl xvfb xdotool wmctrl openbox libxml2-utils python3-lxml \
+TEST_PACKAGES = $(WIZARD_PACKAGES) chromium curl openssl xvfb xdotool wmctrl openbox libxml2-utils python3-lxml \
 	basex libsaxonhe-java default-jdk-headless python3-aiosmtpd python3-feedparser tzdata postgresql \
 	wget $(DEB_PACKAGES) jq
 DEB_PACKAGES = dpkg-dev git
@@ -10,7 +10,7 @@ LINT_PACKAGES = $(WIZARD_PACKAGES) $(if $(shell command -v npm),,npm)
 TARGET = $(or $(CARGO_TARGET_DIR),target)
 VENV = target/bench/venv
 
-.PHONY: run test deb fuzz lint lint-python bench pictures
+.PHONY: run test deb fuzz lint lint-python bench manual pictures
 
 # Opens the wizard on a sample project. zenity draws file dialogs where the desktop has no portal.
 run:
@@ -29,6 +29,12 @@ deb:
 	cargo build --release --locked -p wrapsmith
 	cargo build --release --locked -p wrapsmith-wizard
 	packaging/deb $(TARGET)/release target/deb
+
+# Writes the command reference anew from --help.
+manual:
+	cargo build --workspace --locked --bin wrapsmith
+	WRAPSMITH_PROGRAMS=$(or $(CARGO_TARGET_DIR),target)/debug WRAPSMITH_REWRITE=1 \
+		cargo test --workspace --locked --test manual the_command_reference
 
 # Takes the manual's pictures of the wizard anew, from the real window.
 pictures:

@@ -1,4 +1,4 @@
-"""Times `wrapsmith auto` on more and more pages of 300 KB: see docs/auto.md."""
+"""Times `wrapsmith auto` on more and more pages of 300 KB: see docs/performance.md."""
 
 import json
 import random

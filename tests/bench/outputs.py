@@ -1,4 +1,4 @@
-"""Times `wrapsmith run` in each output format, on one page and on many: see docs/outputs.md."""
+"""Times `wrapsmith run` in each output format, on one page and on many: see docs/performance.md."""
 
 import os
 import subprocess

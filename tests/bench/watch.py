@@ -1,4 +1,4 @@
-"""Times `wrapsmith watch`, and weighs its store: see docs/history.md.
+"""Times `wrapsmith watch`, and weighs its store: see docs/performance.md.
 
 Usage: watch.py PROGRAM [SCALE]. A scale such as 0.1 makes each part smaller.
 """

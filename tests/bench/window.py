@@ -1,4 +1,4 @@
-"""Times the wizard's real window, from an event to the changed pixels: see docs/debugging.md.
+"""Times the wizard's real window, from an event to the changed pixels: see docs/performance.md.
 
 A first, untimed run reads from the wizard's mirror where things are. The timed runs have no mirror.
 """
