@@ -45,7 +45,11 @@ pub(super) fn external_address(scanner: &mut Scanner) -> Parsed<Option<String>> 
 /// Reads an attribute's default value.
 pub(super) fn attribute_value(scanner: &mut Scanner) -> Parsed<String> {
     let literal = scanner.quoted("#REQUIRED, #IMPLIED, #FIXED or a default value in quotes")?;
-    expand(scanner, &literal.replace("\r\n", " ").replace(is_space, " "), '&', 0)
+    expand(scanner, &with_plain_spaces(&literal), '&', 0)
+}
+
+fn with_plain_spaces(text: &str) -> String {
+    text.replace("\r\n", " ").replace(is_space, " ")
 }
 
 /// Replaces character references, and the references to entities that start with `sign`.
@@ -72,6 +76,8 @@ fn expand(scanner: &mut Scanner, literal: &str, sign: char, depth: usize) -> Par
                 .map_err(|_| scanner.error(format!("{reference} is not a character")))?;
         } else if reference.starts_with(sign) {
             let value = scanner.entity_text(&reference[..=name.len()], depth)?;
+            // Within an attribute's value, an entity's line breaks and tabs are spaces too.
+            let value = if sign == '&' { with_plain_spaces(&value).into() } else { value };
             text += &expand(scanner, &value, sign, depth + 1)?;
         } else {
             text += reference;

@@ -126,3 +126,10 @@ fn no_prefix_of_a_dtd_panics() {
     assert!(Schema::parse(dtd).is_ok());
     assert!(dtd.char_indices().all(|(end, _)| Schema::parse(&dtd[..end]).is_err()));
 }
+
+#[test]
+fn only_a_character_reference_puts_a_line_break_into_a_default_value() {
+    let dtd = "<!ENTITY e 'x\r\n\ty'> <!ELEMENT a EMPTY> <!ATTLIST a k CDATA '&e;\n&#10;'>";
+    let root = Schema::parse(dtd).unwrap().root();
+    assert_eq!(root.children()[0].default_value(), Some("x  y \n"));
+}
