@@ -23,6 +23,7 @@ mod run;
 mod run_output;
 mod samples;
 mod serve;
+mod stored_formats;
 mod tables;
 mod trace;
 mod watch;
