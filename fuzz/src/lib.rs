@@ -1,5 +1,7 @@
 //! What several targets check.
 
+use std::{fs, path::PathBuf};
+
 use wrapsmith_schema::{Element, Format, Layout, Renderer, Schema, TableOptions};
 use wrapsmith_script::{Diagnostic, Program, Script};
 
@@ -40,4 +42,14 @@ pub fn write_all(schema: &Schema, root: &Element, options: &TableOptions, with_w
         // A workbook refuses what Excel cannot hold.
         drop(written(Format::Xlsx));
     }
+}
+
+/// Writes a file for a reader that takes a path, into a folder of this target's own.
+pub fn scratch_file(name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    let folder = std::env::current_exe().unwrap().with_extension("scratch");
+    let path = folder.join(name);
+    // A file that is cut and written again goes to the disk at once, which a new one does not.
+    let _ = fs::remove_file(&path);
+    fs::create_dir_all(folder).and_then(|()| fs::write(&path, content)).unwrap();
+    path
 }
