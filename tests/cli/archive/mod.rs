@@ -2,6 +2,7 @@
 
 mod choosing;
 mod filling;
+mod keeping;
 mod peers;
 mod reading;
 

@@ -61,7 +61,8 @@ enum Role {
 }
 
 struct Unresolved {
-    address: String,
+    address: Arc<str>,
+    form: Option<u64>,
     time: Timestamp,
     /// None if only the original tells.
     reply: Option<Reply>,
@@ -135,7 +136,14 @@ impl Unresolved {
         };
         // Some writers give a confirmation the digest of its own empty body.
         let digest = fields.text("warc-payload-digest").filter(|_| !is_confirmation).map(hash);
-        Some(Self { address: target_uri(address), time: fields.time()?, reply, digest, body })
+        Some(Self {
+            address: target_uri(address).into(),
+            form: None,
+            time: fields.time()?,
+            reply,
+            digest,
+            body,
+        })
     }
 }
 
@@ -164,43 +172,22 @@ impl Content {
     }
 }
 
+/// A reply in its place, with its record's id.
+type Placed = (Place, Option<u64>, Box<Unresolved>);
+
 /// Ties replies to their requests, and revisits to their originals. The earliest comes first.
 pub(super) fn resolve(found: impl Iterator<Item = (Place, Found)>) -> Vec<Entry> {
-    let (mut requests, mut replies, mut ids) = (HashMap::new(), Vec::new(), HashSet::new());
-    // A file may have been given twice, or have been joined into another.
-    for (place, Found { id, partner, role }) in
-        found.filter(|(_, it)| it.id.is_none_or(|id| ids.insert(id)))
-    {
-        match role {
-            Role::Request(form) => {
-                requests.extend([id, partner].into_iter().flatten().map(|id| (id, form)))
-            }
-            Role::Reply(reply) => replies.push((place, id, partner, reply)),
-        }
-    }
-    let form_of = |id, partner| {
-        [id, partner].into_iter().flatten().find_map(|id: u64| requests.get(&id).copied())
-    };
-    replies.retain(|(_, id, partner, _)| form_of(*id, *partner) != Some(None));
-    replies.sort_by_key(|(place, .., reply)| (reply.time, *place));
-
-    let mut originals = HashMap::new();
-    for (place, id, _, own) in &replies {
-        if let (Body::Here, Some(reply)) = (own.body, &own.reply) {
-            let digest = own.digest.filter(|_| matches!(reply, Reply::Content(_)));
-            originals.extend(
-                [*id, digest].into_iter().flatten().map(|key| (key, (*place, reply.clone()))),
-            );
-        }
-    }
+    let mut replies = replies(found);
+    replies.sort_unstable_by_key(|(place, _, reply)| (reply.time, *place));
+    let originals = originals(&replies);
     let mut entries: Vec<Entry> = Vec::with_capacity(replies.len());
     // For each address, the last entry that has a page.
     let mut last = HashMap::<Arc<str>, Option<usize>>::new();
-    for (place, id, partner, own) in replies {
-        let Unresolved { address, time, reply, digest, body } = *own;
-        let (address, before) = match last.get_key_value(address.as_str()) {
+    for (place, _, own) in replies {
+        let Unresolved { address, form, time, reply, digest, body } = *own;
+        let (address, before) = match last.get_key_value(&address) {
             Some((address, before)) => (address.clone(), before.map(|at| &entries[at])),
-            None => (address.into(), None),
+            None => (address, None),
         };
         let (original, told) = match (body, digest) {
             (Body::Here, _) => (Some(place), None),
@@ -211,11 +198,10 @@ pub(super) fn resolve(found: impl Iterator<Item = (Place, Found)>) -> Vec<Entry>
             (Body::Elsewhere(id), _) => [id, digest]
                 .into_iter()
                 .flatten()
-                .find_map(|key| originals.get(&key).cloned())
+                .find_map(|key| originals.get(&key)?.clone())
                 .unzip(),
         };
         let reply = reply.or(told).unwrap_or(Reply::Content(Content::Html));
-        let form = form_of(id, partner).flatten();
         let known = last.entry(address.clone()).or_default();
         if matches!(reply, Reply::Content(_)) && form.is_none() {
             *known = Some(entries.len());
@@ -223,4 +209,43 @@ pub(super) fn resolve(found: impl Iterator<Item = (Place, Found)>) -> Vec<Entry>
         entries.push(Entry { address, form, time, place, original, reply });
     }
     entries
+}
+
+/// Each once, since a file may have been given twice or joined into another, and with the form that it answers.
+fn replies(found: impl Iterator<Item = (Place, Found)>) -> Vec<Placed> {
+    let (mut requests, mut replies, mut ids) = (HashMap::new(), Vec::new(), HashSet::new());
+    for (place, Found { id, partner, role }) in found {
+        match role {
+            _ if id.is_some_and(|id| !ids.insert(id)) => {}
+            Role::Request(form) => {
+                requests.extend([id, partner].into_iter().flatten().map(|id| (id, form)))
+            }
+            Role::Reply(reply) => replies.push((place, id, partner, reply)),
+        }
+    }
+    let with_form = |(place, id, partner, mut reply): (_, _, _, Box<Unresolved>)| {
+        if let Some(form) = [id, partner].iter().flatten().find_map(|id| requests.get(id)) {
+            reply.form = Some((*form)?);
+        }
+        Some((place, id, reply))
+    };
+    replies.into_iter().filter_map(with_form).collect()
+}
+
+/// For each id and digest that a revisit names, the reply that has it.
+fn originals(replies: &[Placed]) -> HashMap<u64, Option<(Place, Reply)>> {
+    let mut originals = HashMap::new();
+    for (.., own) in replies {
+        if let Body::Elsewhere(id) = own.body {
+            originals.extend([id, own.digest].into_iter().flatten().map(|key| (key, None)));
+        }
+    }
+    for (place, id, own) in replies {
+        let (Body::Here, Some(reply)) = (own.body, &own.reply) else { continue };
+        let digest = own.digest.filter(|_| matches!(reply, Reply::Content(_)));
+        for key in [*id, digest].into_iter().flatten() {
+            originals.entry(key).and_modify(|it| *it = Some((*place, reply.clone())));
+        }
+    }
+    originals
 }

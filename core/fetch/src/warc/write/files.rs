@@ -102,11 +102,12 @@ impl Open {
             "\r\nformat: WARC File Format 1.1\r\n"
         );
         let info = Record::new("warcinfo", now)?.with("WARC-Filename", &name);
+        let info = info.pack("application/warc-fields", &[about.as_bytes()])?;
         let path = folder.join(name);
         fs::create_dir_all(folder)?;
         let mut open =
             Self { file: File::create_new(&path)?, path: path.into(), size: 0, list: None };
-        open.write(&info.pack("application/warc-fields", &[about.as_bytes()])?)?;
+        open.write(&info).inspect_err(|_| drop(fs::remove_file(&open.path)))?;
         Ok(open)
     }
 

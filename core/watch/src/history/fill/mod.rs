@@ -11,6 +11,7 @@ use splice::Splice;
 use wrapsmith_engine::{Capture, Fetcher, Pages};
 
 use wrapsmith_schema::Element;
+use wrapsmith_script::StepKind;
 
 use crate::{
     Error, Record, Version, Watch,
@@ -55,8 +56,14 @@ impl Watch {
                 "it is a crawl's; `wrapsmith run` gives the records of the archive",
             ));
         }
-        if source.wrapper.script().submits() {
+        let script = source.wrapper.script();
+        if script.submits() {
             return Err(refusal("an archive does not tell which search was its own"));
+        }
+        let pages = script.pages();
+        let mut steps = pages.iter().flat_map(|page| script.steps(page.as_ref()).list());
+        if steps.any(|step| matches!(step.kind, StepKind::More(_))) {
+            return Err(refusal("an archive does not tell whether `more` worked during the break"));
         }
         let store = Store::claim(&self.store)?;
         let archive = Pages::archive_of(archives)?;
