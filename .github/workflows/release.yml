@@ -49,7 +49,6 @@ jobs:
       PROGRAM: target/release/wrapsmith${{ matrix.suffix }}
       PLATFORM: ${{ matrix.platform }}
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       # Not in bash, whose own `link` comes before that of Visual Studio.

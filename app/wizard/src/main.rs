@@ -3,6 +3,11 @@
 //! `state` holds everything and is changed by commands. `ui` draws it in egui panels and `view`
 //! shows the page; `app` joins them and runs the jobs that the state asks for.
 
+#[cfg(any(windows, target_vendor = "apple"))]
+compile_error!(
+    "the wizard needs GTK and X11, as on Linux; here only the command line, `wrapsmith`, builds"
+);
+
 mod analysis;
 mod app;
 mod browsing;
@@ -28,7 +33,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::home::Home;
 use crate::mirror::Mirror;
@@ -48,13 +53,23 @@ struct Arguments {
     #[arg(long, value_name = "S.dtd")]
     schema: Option<PathBuf>,
 
+    /// Write the manual page and shell completions below DIR, such as ~/.local/share, and end
+    #[arg(long, value_name = "DIR", exclusive = true)]
+    reference: Option<PathBuf>,
+
     /// Keeps FILE up to date with what the window shows and where, for tests that drive it
     #[arg(long, value_name = "FILE", hide = true)]
     mirror: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
-    let Arguments { target, schema, mirror } = Arguments::parse();
+    let Arguments { target, schema, reference, mirror } = Arguments::parse();
+    if let Some(share) = reference {
+        let written = wrapsmith_reference::write(Arguments::command(), &share);
+        return status_of(
+            written.map_err(|cause| wrapsmith_engine::Error::Write { path: share, cause }),
+        );
+    }
     let home = Home::find();
     let mut state = State::at_home(home.clone());
     let settings = state.keeper.settings.clone();
@@ -90,7 +105,11 @@ fn main() -> ExitCode {
     });
     let ending = platform::run("Wrapsmith", options, create);
     // A run may be under way still.
-    match wrapsmith_engine::Draft::discard_all_then(|| ending) {
+    status_of(wrapsmith_engine::Draft::discard_all_then(|| ending))
+}
+
+fn status_of(ending: Result<(), impl std::fmt::Display>) -> ExitCode {
+    match ending {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
