@@ -22,6 +22,7 @@ test: target/warcio/installed
 	@.ci/install-packages $(TEST_PACKAGES)
 	cargo build --workspace --locked
 	WRAPSMITH_PROGRAMS=$(TARGET)/debug cargo test --workspace --locked
+	package=$$(DPKG_DEB_COMPRESSOR_TYPE=none packaging/deb $(TARGET)/debug $(TARGET)/debug) && tests/packaging/check $$package
 
 # Packs both programs: see docs/installing.md.
 deb:
