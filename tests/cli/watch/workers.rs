@@ -234,6 +234,7 @@ fn status_shows_workers_rates_broken_wrappers_and_failing_hosts() {
     assert_eq!(status["watch"]["failing_hosts"], json!([{"host": host, "sources": ["down"]}]));
     assert_eq!(status["watch"]["sources"][2]["records"], 10);
     let text = town.scratch.wrapsmith("status town.watch").done().stdout;
+    assert!(town.scratch.wrapsmith("status town.sqlite").done().stdout.contains("3 sources"));
     let summary = "3 sources watched: 0 due, 3 visited in the last 5 minutes";
     for line in [summary, "Its wrapper is broken:", &format!("{host} fails, for down")] {
         assert!(text.contains(line), "{text}");

@@ -3,7 +3,7 @@
 mod crawls;
 mod watches;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use jiff::{Timestamp, tz::TimeZone};
 use serde_json::json;
@@ -17,9 +17,9 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Inquiry {
-    /// A .watch file, or a project's folder that holds wrapper.watch, for its store and its zone
+    /// A store; or a .watch file, or a project's folder that holds wrapper.watch, for its store and its zone
     #[arg(required_unless_present = "store")]
-    file: Option<PathBuf>,
+    file: Option<Location>,
     /// An SQLite file, or postgres://USER@HOST/DATABASE with the password in PGPASSWORD or ~/.pgpass
     #[arg(long)]
     store: Option<Location>,
@@ -30,8 +30,12 @@ pub struct Inquiry {
 
 impl Inquiry {
     pub fn execute(self) -> Result<Status, Failure> {
-        let watch = self.file.as_deref().map(Watch::open).transpose()?;
-        let location = self.store.as_ref().or(watch.as_ref().map(Watch::store));
+        let watch = match &self.file {
+            Some(Location::File(path)) if is_watch(path) => Some(Watch::open(path)?),
+            _ => None,
+        };
+        let location =
+            self.store.as_ref().or(watch.as_ref().map(Watch::store)).or(self.file.as_ref());
         let location = location.expect("clap asks for one or the other");
         let (overview, now) = (Overview::of(location)?, Timestamp::now());
         if overview.workers.is_empty() {
@@ -53,6 +57,10 @@ impl Inquiry {
         print(&text)?;
         Ok(Status::Done)
     }
+}
+
+fn is_watch(path: &Path) -> bool {
+    path.is_dir() || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("watch"))
 }
 
 fn queue_text(Overview { backlogs, workers }: &Overview) -> String {
