@@ -101,7 +101,7 @@ fn a_misfit_is_a_break_only_among_the_pages_that_the_wrapper_is_for() {
     let scratch = shop();
     let sound = [
         page("/", "04T09:00:00", "<p>Welcome"),
-        page("/shelf/10", "04T09:00:01", shop_page("jug")),
+        page("/shelf/10", "04T09:00:01", "<li><b>jug</b><i>7</i><a href=/jug></a>"),
         page("/shelf/9", "04T09:00:02", shop_page("mug")),
         page("/shelf/8", "04T09:00:03", shop_page("sold")),
         reply("/shelf/8", "04T09:00:04", "404 Not Found", ""),
@@ -120,6 +120,23 @@ fn a_misfit_is_a_break_only_among_the_pages_that_the_wrapper_is_for() {
     run(reply("/shelf/9", "11T09:00:00", "503 Busy", ""), "").ends_with(4, "HTTP status 503");
     run(Vec::new(), "--only */help/*").ends_with(3, "/help/terms");
     run(Vec::new(), "--only shelf").ends_with(1, "its first is http://shop.invalid/");
+}
+
+#[test]
+fn a_wrapper_without_a_profile_is_for_the_pages_that_have_most_of_its_fields() {
+    let records = [
+        page("/about", "04T09:00:00", "<h1>About us</h1>"),
+        page("/item/1", "04T09:00:01", "<h1>mug</h1><i>4</i><u>blue</u>"),
+        page("/item/2", "04T09:00:02", "<h1>jug</h1>"),
+    ];
+    let scratch = Scratch::default();
+    scratch
+        .write("item.wrap", "item { name = //h1\n price = //i\n colour = //u }")
+        .write("a.warc", records.concat());
+    assert_eq!(
+        names(&scratch.wrapsmith("run item.wrap a.warc -f json").ends_with(0, "/about")),
+        "mug jug"
+    );
 }
 
 #[test]

@@ -5,11 +5,11 @@
 use std::{collections::HashSet, io, sync::Arc};
 
 use jiff::SignedDuration;
-use wrapsmith_fetch::{Capture, Fetcher, Source};
+use wrapsmith_fetch::{Capture, Fetcher, Source, Target};
 use wrapsmith_page::Url;
 
 use super::{Reader, Selection, start_of};
-use crate::{Batch, PageReport, Pages};
+use crate::{Batch, Candidate, PageReport, Pages};
 
 /// Pages that were captured this long after the last that the wrapper is for may be their successors.
 const LATER: SignedDuration = SignedDuration::from_hours(1);
@@ -29,7 +29,10 @@ pub(super) fn narrow(
         wanted.retain(|it| it.page().1.is_some() || !reached.contains(it.address()));
     } else if is_open {
         for capture in wanted.iter().filter(|it| it.content().is_some()) {
-            if !kin.has(capture.address()) && trial.fits(capture).is_some() {
+            if !kin.has(capture.address())
+                && trial.is_clear(capture)
+                && trial.fits(capture).is_some()
+            {
                 kin.add(capture.address());
             }
         }
@@ -71,6 +74,18 @@ impl Trial<'_> {
             }
         }
         reached
+    }
+
+    /// Without a profile, a wrapper fits any page with a heading. It is for those that have most of its fields.
+    fn is_clear(&self, capture: &Capture) -> bool {
+        let (wrapper, params) = self.reader;
+        if wrapper.profile().is_some() {
+            return true;
+        }
+        let target = Target::named(Source::Capture(capture.clone()), None);
+        let page = self.fetcher.get(&target).ok().and_then(|it| Candidate::new(target, it).ok());
+        self.selection.archive.take_usage();
+        page.is_some_and(|page| wrapper.try_on(&page, &self.fetcher, params).is_clear)
     }
 
     /// If the wrapper fits a page, all the addresses that it read from there.
