@@ -36,4 +36,3 @@ pub use source::{Source, without_secrets};
 pub use target::{Landing, Target};
 pub use warc::{Capture, Content, Recorder, Usage, WebArchive};
 pub use web::rota::{Rest, Rota};
-pub use web::transport::prepare_tls;

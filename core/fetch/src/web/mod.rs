@@ -9,7 +9,7 @@ mod retry;
 mod robots;
 mod robots_text;
 pub(crate) mod rota;
-pub(crate) mod transport;
+mod transport;
 
 use std::{
     cell::Cell,

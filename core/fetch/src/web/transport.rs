@@ -134,19 +134,11 @@ impl Transport {
     }
 }
 
-/// Must come before the first HTTP client is built.
-pub fn prepare_tls() {
-    // This fails only if a provider is installed already, which serves as well.
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-}
-
 fn build(
     builder: ClientBuilder,
     options: &FetchOptions,
     hosts: &Arc<Hosts>,
 ) -> Result<Client, FetchError> {
-    prepare_tls();
     let mut builder = builder.user_agent(&options.user_agent).timeout(options.timeout);
     if let Some(address) = &options.proxy {
         builder = builder.proxy(proxy(address)?);

@@ -33,7 +33,6 @@ impl Webhook {
                 web_address(&secret.value()?).map_err(|it| format!("{}: {it}", secret.0))?
             }
         };
-        wrapsmith_fetch::prepare_tls();
         // A redirect would turn the POST into a GET, or take the token elsewhere.
         let mut client = Client::builder().timeout(TIMEOUT).redirect(Policy::none());
         if address.scheme() == "http" {
