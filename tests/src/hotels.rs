@@ -6,6 +6,17 @@ use serde_json::{Value, json};
 
 use crate::{Answer, Server, Visit, answer};
 
+/// Reads a card of a list, and the page behind it.
+pub(crate) const HOTEL_BLOCK: &str = "  hotel in //div[has-class('card')] {
+    name  = h3
+    city  = //h1
+    price = after('From:')
+    follow a[has-class('more')] {
+      description = //*[@id='about']
+      amenity     = //ul[has-class('amenities')]/li
+    }
+  }";
+
 pub const CITIES: usize = 25;
 const PER_PAGE: usize = 6;
 
@@ -84,15 +95,7 @@ impl HotelSite {
 hotels {{
   follow //ul[@id='cities']//a {{
     next //a[has-class('next')]
-    hotel in //div[has-class('card')] {{
-      name  = h3
-      city  = //h1
-      price = after('From:')
-      follow a[has-class('more')] {{
-        description = //*[@id='about']
-        amenity     = //ul[has-class('amenities')]/li
-      }}
-    }}
+{HOTEL_BLOCK}
   }}
 }}
 "

@@ -12,7 +12,7 @@ use wrapsmith_page::Url;
 
 use crate::{
     Answer, Server, Visit, answer,
-    hotels::{CITIES, Design, city_name, count, detail, hotel, list},
+    hotels::{CITIES, Design, HOTEL_BLOCK, city_name, count, detail, hotel, list},
 };
 
 pub const USER: &str = "ada@mail.example";
@@ -66,15 +66,7 @@ submit with town = $town
 next //a[has-class('next')]
 
 hotels {{
-  hotel in //div[has-class('card')] {{
-    name  = h3
-    city  = //h1
-    price = after('From:')
-    follow a[has-class('more')] {{
-      description = //*[@id='about']
-      amenity     = //ul[has-class('amenities')]/li
-    }}
-  }}
+{HOTEL_BLOCK}
 }}
 "
         )
