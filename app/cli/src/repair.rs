@@ -19,10 +19,10 @@ use crate::{
 pub struct Repair {
     /// A project's folder or an exported .wrap file
     wrapper: PathBuf,
-    /// Files, folders, web archives or addresses of the site as it is now, or - for standard input
-    #[arg(value_name = "NEW_PAGE", required = true, value_parser = values::source())]
+    /// Files, folders, web archives or addresses of the site as it is now, or - for standard input [default: the wrapper's `start`]
+    #[arg(value_name = "NEW_PAGE", value_parser = values::source())]
     pages: Vec<Source>,
-    /// The folder for the mended project; it is written even if the repair is unsure (status 3)
+    /// The folder for the mended project, or a new .wrap file; it is written even if the repair is unsure (status 3)
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// Take this field as the repair has it; one that is gone becomes optional; may repeat
@@ -46,8 +46,11 @@ const MOST_CAPTURES: usize = 8;
 impl Repair {
     fn sources(&self) -> Result<Vec<Source>, Error> {
         let (wrapper, choice) = (Wrapper::open(&self.wrapper)?, self.archives.choice());
-        let sources =
-            Pages::list_for(&wrapper, &Params::new(), self.pages.clone(), &choice)?.sources;
+        let mut pages = self.pages.clone();
+        if pages.is_empty() {
+            pages.push(wrapper.start(&Params::new())?);
+        }
+        let sources = Pages::list_for(&wrapper, &Params::new(), pages, &choice)?.sources;
         let (mut captures, others): (Vec<_>, Vec<_>) =
             sources.into_iter().partition(|it| it.as_capture().is_some());
         if captures.len() > MOST_CAPTURES {
@@ -63,6 +66,14 @@ impl Repair {
 
     pub fn execute(self) -> Result<Status, Failure> {
         let project = Project::open(&self.wrapper)?;
+        let is_export =
+            self.output.extension().is_some_and(|it| it == "wrap") && !self.output.is_dir();
+        if is_export && self.output.exists() {
+            return Err(Failure::Usage(format!(
+                "{} exists; name a new file",
+                self.output.display()
+            )));
+        }
         let fetcher = self.fetching.fetcher()?;
         let sources = self.sources()?;
         let old_rules = if self.keep_old { OldRules::Keep } else { OldRules::Replace };
@@ -71,7 +82,10 @@ impl Repair {
         for name in &self.accept {
             repair.accept(&field_named(repair.fields(), name)?)?;
         }
-        repair.project().save(&self.output)?;
+        match is_export {
+            true => repair.project().export(&self.output)?,
+            false => repair.project().save(&self.output)?,
+        }
 
         if !repair.is_sure()
             && let Some(wall) = repair.wall()

@@ -204,3 +204,16 @@ fn several_pages_are_mended_together() {
     scratch.wrapsmith("repair old site -o mended").done();
     assert_eq!(run(&scratch, "mended", "site").done().json(), new.records(20..27));
 }
+
+#[test]
+fn the_start_is_the_default_page_and_the_output_may_be_one_file() {
+    let (old, new) =
+        (Design::new(Shape::Table, Classes::Plain), Design::new(Shape::Cards, Classes::Plain));
+    let scratch = learned(DTD, &old.page(0..8), &old.records(0..2));
+    let script = scratch.read("old/wrapper.wrap").replace("shop {", "start '../new.html'\nshop {");
+    scratch.write("old/wrapper.wrap", script).write("new.html", new.page(20..27));
+    scratch.wrapsmith("repair old -o mended.wrap").done();
+    assert!(scratch.read("mended.wrap").contains("<!ELEMENT"));
+    assert_eq!(run(&scratch, "mended.wrap", "new.html").done().json(), new.records(20..27));
+    scratch.wrapsmith("repair old -o mended.wrap").ends_with(2, "exists");
+}
