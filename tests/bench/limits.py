@@ -1,7 +1,7 @@
 """Runs `wrapsmith` on input past each limit, just below it, and of awkward shapes: see docs/limits.md.
 
-Usage: limits.py PROGRAM [WORD...]. Words choose the cases whose names hold one of them. Each case has 1 GB of address
-space, and fails if it takes over 10 seconds or ends otherwise than it should.
+Usage: limits.py PROGRAM [WORD...]. Words choose the cases whose names hold one of them. Each case has 1 GB of writable
+memory, and fails if it takes over 10 seconds or ends otherwise than it should.
 """
 
 import gzip
@@ -238,7 +238,8 @@ def passes(program: str, case: Case, folder: Path, site: str) -> bool:
     command = ["time", "-f", "%M", "-o", "peak", program, "run", "case.wrap", source, "-o", "out"]
 
     def cap() -> None:
-        resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
+        # Unlike RLIMIT_AS, this leaves out the addresses that allocators reserve and never use.
+        resource.setrlimit(resource.RLIMIT_DATA, (CAP_BYTES, CAP_BYTES))
         resource.setrlimit(resource.RLIMIT_CPU, (6 * CAP_SECONDS, 6 * CAP_SECONDS))
 
     start = time.perf_counter()

@@ -46,6 +46,10 @@ impl TreeBuilder {
         self.0.add(NodeKind::Comment, text);
     }
 
+    pub(crate) fn reserve(&mut self, nodes: usize) {
+        self.0.arena.slots.reserve(nodes);
+    }
+
     pub(crate) fn node_count(&self) -> usize {
         self.0.arena.slots.len()
     }

@@ -21,6 +21,7 @@ pub(crate) fn reply(text: &str) -> Option<Result<Arena, PageError>> {
     let fault = match reader.value() {
         Ok(value) if reader.peek().is_none() => {
             let mut builder = TreeBuilder::default();
+            builder.reserve(reader.nodes);
             tree::add(&mut builder, &value);
             return Some(tree::finish(builder).map(|page| page.arena));
         }

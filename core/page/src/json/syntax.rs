@@ -35,7 +35,8 @@ pub(super) struct Reader<'s> {
     pub rest: &'s str,
     /// Expressions may stand among the values.
     is_code: bool,
-    nodes: usize,
+    /// About as many as its tree will have.
+    pub nodes: usize,
 }
 
 pub(super) fn is_word(c: char) -> bool {

@@ -67,6 +67,9 @@ impl Tree {
 
     #[inline]
     pub fn create(&mut self, kind: NodeKind, own: Span) -> u32 {
+        if self.nodes.len() == self.nodes.capacity() {
+            self.grow();
+        }
         self.nodes.push(Linked {
             kind,
             namespace: Namespace::Html,
@@ -81,6 +84,16 @@ impl Tree {
             last_child: NONE,
         });
         (self.nodes.len() - 1) as u32
+    }
+
+    /// A large tree gets room for the most nodes at once. Doubling up to there takes three times the address space.
+    #[cold]
+    fn grow(&mut self) {
+        const LARGE: usize = 1 << 19;
+        // The limit is checked after each tag, which can add an element for each level.
+        let most = MAX_NODES + 4 * MAX_DEPTH as usize;
+        let count = self.nodes.len();
+        self.nodes.reserve(if (LARGE..most).contains(&count) { most - count } else { 1 });
     }
 
     /// Adds to the attributes from `first` on. Of two with one name, the earlier counts.
