@@ -47,6 +47,12 @@ fn finds_every_product_among_traps_and_fetches_no_address_twice() {
 }
 
 #[test]
+fn the_same_page_on_two_sites_counts_on_each() {
+    let (shop, other) = (Shop::of(6), Shop::of(6));
+    shop.crawl(&other.server.address).ends_with(0, "12 records");
+}
+
+#[test]
 fn a_budget_stops_it_and_the_next_run_goes_on() {
     let shop = Shop::of(90);
     let first = shop.crawl("--budget 50").ends_with(0, "still to be fetched");

@@ -83,18 +83,20 @@ fn postgres_gives_what_sqlite_does_from_day_to_day() {
         let [lite, postgres] = stores.each_ref().map(|store| {
             let crawl =
                 shop.crawl(&format!("{flags} --store {store}")).ends_with(status, "records");
-            (crawl.stdout, shop.news().into_iter().collect::<HashSet<_>>())
+            // Which of several equal pages are tried first is up to the database.
+            let paths = shop.news().into_iter().filter(|path| !path.contains("?from="));
+            (crawl.stdout, paths.collect::<HashSet<_>>())
         });
         assert_eq!(lite, postgres);
     };
     both("", 0);
     shop.stock().prices.insert(7, 70);
     shop.stock().replies.extend([
-        ("/tea/8".into(), (|| answer(404, &[], "")) as fn() -> _),
+        ("/tea/36".into(), (|| answer(404, &[], "")) as fn() -> _),
         ("/maps/teas.xml.gz".into(), dated),
     ]);
     both("--except /tea/9", 0);
-    shop.stock().replies.extend([("/tea/1".into(), (|| answer(500, &[], "")) as fn() -> _)]);
+    shop.stock().replies.extend([("/tea/37".into(), (|| answer(500, &[], "")) as fn() -> _)]);
     both(&format!("--daily 500 {}", day(9)), 4);
 }
 

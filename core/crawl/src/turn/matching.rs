@@ -44,7 +44,9 @@ impl Prepared {
                 best = Some((member, wrapper, fit));
             }
         }
-        let content = || digest(&page.page().text_map().text());
+        // Two shops may well sell the same thing, and each of them counts.
+        let site = order.address.host().trim_start_matches("www.");
+        let content = || digest(&(site, page.page().text_map().text()));
         let Some((member, wrapper, fit)) = best else {
             return Found::Page { content: content(), reasons: Vec::new(), was_meant: false };
         };
@@ -60,10 +62,11 @@ impl Prepared {
         let root = serde_json::to_string(&fit.root).expect("every key is a string");
         let timeless = |json: &str| json.replace(page.fetch_time(), "");
         let listed = if fit.records > 1 { wrapper.schema().records(&fit.root) } else { Vec::new() };
-        let mark = |record| digest(&timeless(&serde_json::to_string(record).unwrap_or_default()));
+        let mark =
+            |record| digest(&(site, timeless(&serde_json::to_string(record).unwrap_or_default())));
         Found::Records(Records {
             wrapper: member.edition,
-            content: digest(&(timeless(&root), distinction(page.page(), &fit.root))),
+            content: digest(&(site, timeless(&root), distinction(page.page(), &fit.root))),
             marks: listed.into_iter().map(mark).collect(),
             root,
             count: fit.records as u64,

@@ -17,7 +17,11 @@ impl Work<'_> {
     /// The XML that `crawl --stored` would print.
     pub(super) fn crawled(&self, source: &Source, crawl: &str) -> Result<String, Failure> {
         let store = Store::existing(&self.watch.store).map_err(Failure::of)?;
-        let stored = Stored::open(&store, crawl).map_err(Failure::of)?;
+        store.retrying(|| self.read_crawl(source, &store, crawl))
+    }
+
+    fn read_crawl(&self, source: &Source, store: &Store, crawl: &str) -> Result<String, Failure> {
+        let stored = Stored::open(store, crawl).map_err(Failure::of)?;
         let other =
             || Failure::of(format!("the crawl {crawl} runs another wrapper; run it with this one"));
         let member = stored.plan().member_for(&source.wrapper).ok_or_else(other)?;
@@ -55,6 +59,12 @@ impl Work<'_> {
                 },
             )
         })
+    }
+}
+
+impl From<wrapsmith_store::Error> for Failure {
+    fn from(cause: wrapsmith_store::Error) -> Self {
+        Self::of(cause)
     }
 }
 
