@@ -110,14 +110,14 @@ def crawl(wrapsmith: Path, folder: Path, count: int, latency: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("wrapsmith", type=Path, help="a release build of the program")
-    parser.add_argument("--hosts", type=int, default=16, help="of the crawl; the watch has 6 each")
+    parser.add_argument("--hosts", type=int, default=32, help="of the crawl; the watch has 3 each")
     arguments = parser.parse_args()
     os.environ["NO_PROXY"] = "*"
     print(f"\nWorkers of {PLACES} jobs each on PostgreSQL. One and four give the same records.\n")
     print(f"| Job | Seconds with one | With four | Times the throughput (goal: {GOAL}) |")
     print("|---|--:|--:|--:|")
     with TemporaryDirectory() as one, TemporaryDirectory() as other:
-        watch(arguments.wrapsmith, Path(one), arguments.hosts * 6, 0.5)
+        watch(arguments.wrapsmith, Path(one), arguments.hosts * 3, 0.5)
         crawl(arguments.wrapsmith, Path(other), arguments.hosts, 0.15)
 
 

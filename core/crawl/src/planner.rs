@@ -239,7 +239,7 @@ impl<'a> Planner<'a> {
             {
                 report(Report::HostRests { host: name, cause, time });
             }
-            self.fetched += taken.pages;
+            self.fetched += taken.fetched;
             for (wrapper, hints) in taken.hints {
                 let (trend, pages) = self.trends.entry(wrapper).or_default();
                 trend.add(hints);

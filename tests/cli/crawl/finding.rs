@@ -30,6 +30,7 @@ fn finds_every_product_among_traps_and_fetches_no_address_twice() {
 
     let paths = shop.news();
     assert_eq!(paths.iter().collect::<HashSet<_>>().len(), paths.len());
+    assert!(crawl.stderr.contains(&format!("{} pages fetched", paths.len())), "{}", crawl.stderr);
     let count = |part: &str| paths.iter().filter(|path| path.contains(part)).count();
     assert!(count("?from=") < 60, "{} teas came under a second address", count("?from="));
     assert_eq!(["/staff", "/logout", ".pdf", "utm_"].map(count), [0; 4]);

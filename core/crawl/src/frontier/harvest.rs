@@ -35,6 +35,8 @@ pub(super) struct Desk {
 #[derive(Default)]
 pub(crate) struct Taken {
     pub pages: u64,
+    /// Those of them that took a request.
+    pub fetched: u64,
     /// Whether any of them could be read.
     pub was_answered: bool,
     /// With the wrapper's edition.
@@ -77,7 +79,10 @@ impl Frontier<'_> {
         self.ledger.note_changes(changes)?;
 
         let was_answered = visits.iter().any(|visit| !matches!(visit.found, Found::Failed(_)));
-        let mut taken = Taken { pages: visits.len() as u64, was_answered, hints: Vec::new() };
+        let fetched =
+            visits.iter().filter(|visit| !matches!(visit.found, Found::Forbidden)).count() as u64;
+        let mut taken =
+            Taken { pages: visits.len() as u64, fetched, was_answered, hints: Vec::new() };
         for mut visit in visits {
             if let Found::Records(records @ Records { is_clear: true, .. }) = &mut visit.found {
                 taken.hints.extend(records.hints.take().map(|hints| (records.wrapper, hints)));
@@ -87,7 +92,7 @@ impl Frontier<'_> {
                 desk.pages.insert(page.id, page);
             }
         }
-        self.state.note_fetches(taken.pages, now);
+        self.state.note_fetches(taken.fetched, now);
         self.save_found()?;
         self.clear(host, desk).map(|()| taken)
     }
@@ -166,7 +171,7 @@ impl Frontier<'_> {
             Found::Records(records) => {
                 (Fault::None, Vec::new(), self.take_records(page, records, holds_records, desk))
             }
-            Found::Sitemap | Found::Moved | Found::Nothing => {
+            Found::Sitemap | Found::Moved | Found::Nothing | Found::Forbidden => {
                 let kind = if matches!(found, Found::Sitemap) { Kind::Sitemap } else { Kind::Gone };
                 self.settle(page, kind, None, None, desk);
                 (Fault::None, Vec::new(), Gain::Nothing)

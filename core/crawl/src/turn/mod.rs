@@ -105,8 +105,10 @@ pub(crate) enum Found {
     Unchanged,
     /// Its one link, if any, is where it went.
     Moved,
-    /// There is no such page, it is no HTML, or it is forbidden to robots.
+    /// There is no such page, or it is no HTML.
     Nothing,
+    /// By robots.txt, so no request was made.
+    Forbidden,
     Failed(String),
 }
 

@@ -57,11 +57,11 @@ impl Visitor<'_> {
             Err(cause) if concerns_the_host(&cause) => return Err(cause),
             Err(cause) => {
                 visited.is_unanswered = cause.may_pass();
-                let is_absent = cause.is_absent() || matches!(cause, FetchError::Forbidden);
-                match order.role {
-                    Role::Guess => Found::Nothing,
-                    Role::Link | Role::Entrance | Role::Sitemap(_) if is_absent => Found::Nothing,
-                    _ => Found::Failed(cause.to_string()),
+                match (order.role, cause) {
+                    (Role::Start, cause) => Found::Failed(cause.to_string()),
+                    (_, FetchError::Forbidden) => Found::Forbidden,
+                    (role, cause) if role == Role::Guess || cause.is_absent() => Found::Nothing,
+                    (_, cause) => Found::Failed(cause.to_string()),
                 }
             }
         };
