@@ -79,6 +79,7 @@ bench: $(VENV)/installed
 	$(VENV)/bin/python tests/bench/serve.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/watch.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/workers.py target/release/wrapsmith
+	$(VENV)/bin/python tests/bench/costs.py target/release/wrapsmith
 	$(VENV)/bin/python tests/bench/window.py target/release/wrapsmith-wizard
 
 # It judges the web archives that we write.

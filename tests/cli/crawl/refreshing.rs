@@ -58,20 +58,20 @@ fn a_daily_budget_goes_to_pages_that_change_or_are_raised_and_starves_none() {
     shop.crawl(&format!("--daily 100 {}", day(0))).ends_with(0, "45 records");
     shop.news();
     let mut paths = Vec::new();
-    for number in 1..25 {
-        shop.stock().prices.extend([(40, 100 + number as u32 / 3)]);
-        shop.crawl(&format!("--daily 10 --raise /tea/41=30 {}", day(number)))
+    for number in 1..30 {
+        shop.stock().prices.extend([(40, 100 + number as u32 / 2)]);
+        shop.crawl(&format!("--daily 20 --raise /tea/41=30 {}", day(number)))
             .ends_with(0, "45 records");
         let news = shop.news();
-        assert_eq!(news.len(), 10, "on day {number}");
+        assert_eq!(news.len(), 20, "on day {number}");
         paths.extend(news);
     }
     let visits = visits_by_tea(&paths, 45);
     let usual = visits[..40].iter().sum::<usize>() as f64 / 40.0;
-    assert!(visits[40] as f64 > 1.5 * usual && visits[41] as f64 > 3.0 * usual, "{visits:?}");
+    assert!(visits[40] as f64 > 2.0 * usual && visits[41] as f64 > 3.0 * usual, "{visits:?}");
     assert!(!visits.contains(&0), "{visits:?}");
 
-    shop.crawl(&format!("--daily 10 --raise /tea/41=30 {}", day(24)))
+    shop.crawl(&format!("--daily 20 --raise /tea/41=30 {}", day(29)))
         .ends_with(0, "0 pages fetched");
 }
 

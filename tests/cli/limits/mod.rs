@@ -1,4 +1,4 @@
-//! Input past each limit is refused, and input just below it works, with 1 GB of address space.
+//! Input past each limit is refused, and input just below it works, with 1 GB of writable memory.
 
 mod manual;
 mod pages;
@@ -17,7 +17,7 @@ fn capped(script: &str, page: impl AsRef<[u8]>, arguments: &str) -> Finished {
     let scratch = Scratch::default();
     scratch.write("all.wrap", script).write("page", page);
     let mut shell = Command::new("sh");
-    shell.args(["-c", "ulimit -v 976562 && exec \"$@\"", "sh"]).arg(program("wrapsmith"));
+    shell.args(["-c", "ulimit -d 976562 && exec \"$@\"", "sh"]).arg(program("wrapsmith"));
     shell.args(["run", "all.wrap", "--format", "jsonl"]).args(arguments.split_whitespace());
     shell.current_dir(scratch.path("")).env("NO_PROXY", "*").output().unwrap().into()
 }
