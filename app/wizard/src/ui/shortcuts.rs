@@ -1,6 +1,6 @@
 //! The menus' actions with their keys.
 
-use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::{Commands, tabs};
 use crate::home::Appearance;
@@ -216,10 +216,16 @@ pub fn pressed(context: &Context, state: &State) -> Commands {
         .collect();
     // egui lets Ctrl+S match Ctrl+Shift+S too, so the longer goes first.
     bound.sort_by_key(|(keys, _)| !keys.modifiers.shift);
-    for (keys, action) in bound {
-        if context.input_mut(|input| input.consume_shortcut(&keys)) {
-            commands.push((action.command)());
-        }
-    }
+    // A slow frame brings several presses, and their order counts.
+    let is_left = |event: &Event| {
+        let Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
+        let matches = |keys: &KeyboardShortcut| {
+            keys.logical_key == *key && modifiers.matches_logically(keys.modifiers)
+        };
+        let found = bound.iter().find(|(keys, _)| matches(keys));
+        commands.extend(found.map(|(_, action)| (action.command)()));
+        found.is_none()
+    };
+    context.input_mut(|input| input.events.retain(is_left));
     commands
 }

@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers, Ui};
 use egui_kittest::kittest::Queryable;
 use wrapsmith_schema::Format;
+use wrapsmith_script::Move;
 
 use super::dialogs::Dialogs;
 use super::rig::Rig;
@@ -10,7 +11,7 @@ use super::tree::{FieldTree, dtd_text, pages};
 use super::{Commands, banners, shortcuts, welcome};
 use crate::run::Form;
 use crate::state::tests::{DTD, PAGE, Session, field};
-use crate::state::{Command, Running, State};
+use crate::state::{Command, Inspect, Running, State};
 
 /// The rules are written out, so that no snapshot depends on what the learner prefers.
 fn written(page: &str) -> Session {
@@ -144,6 +145,24 @@ fn no_two_actions_share_their_keys_and_the_list_of_them_is_named() {
     let mut session = Session::new(None);
     session.run(Command::ShowKeys);
     assert!(dialog(session).click("Close").state().dialog.is_none());
+}
+
+#[test]
+fn keys_that_come_in_one_frame_count_in_their_order() {
+    let (context, session) = (egui::Context::default(), written(PAGE));
+    let presses =
+        [(Modifiers::NONE, Key::F11), (Modifiers::SHIFT, Key::F11), (Modifiers::NONE, Key::F11)];
+    let event = |(modifiers, key)| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    };
+    context.input_mut(|input| input.events = presses.map(event).into());
+    let is_out = |it: &Command| matches!(it, Command::Inspect(Inspect::Step(Move::Out)));
+    let commands = shortcuts::pressed(&context, &session.state);
+    assert_eq!(commands.iter().map(is_out).collect::<Vec<_>>(), [false, true, false]);
 }
 
 /// The rig fails on a widget that has no name.
