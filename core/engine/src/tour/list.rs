@@ -39,14 +39,15 @@ impl<'s> Scheduler<'s, '_, '_> {
     pub(super) fn list(&'s self, first: Pending<'s>) -> impl Stream<Item = (Order, Visited)> + 's {
         stream::unfold((Some(first), Trail::default()), move |(pending, mut trail)| async move {
             let mut pending = pending?;
-            for _ in 0..EMPTY_PAGES_TO_END {
+            for tries_left in (0..EMPTY_PAGES_TO_END).rev() {
                 let Pending { order, reading, is_guess } = pending;
                 let visited = reading.await;
                 let is_past =
                     trail.is_past_the_end(&visited, is_guess) && order.visit.pages_before > 0;
                 let leads_on = |it: &&Reading| match it.outcome.listed {
                     Some(_) => !is_past,
-                    None => is_past || order.visit.pages_before == 0,
+                    None if is_past => tries_left > 0,
+                    None => order.visit.pages_before == 0,
                 };
                 let next = visited
                     .as_ref()
