@@ -95,7 +95,7 @@ impl Help {
                 }
                 (10.., Some(section)) => {
                     let (_, meaning) = section.entries.last_mut().unwrap();
-                    *meaning = format!("{meaning} {}", line.trim()).trim().into();
+                    *meaning = continued(meaning, line.trim());
                 }
                 _ => sections.push(Section {
                     title: line.trim_end_matches(':').into(),
@@ -112,6 +112,15 @@ impl Help {
     fn inner(&self) -> impl Iterator<Item = &str> {
         let lists = self.sections.iter().filter(|section| section.title == "Commands");
         lists.flat_map(|section| &section.entries).map(|(name, _)| name.as_str())
+    }
+}
+
+/// Makes sentences of a list of possible values, since a table's cell holds no list.
+fn continued(meaning: &str, line: &str) -> String {
+    match line.strip_prefix("- ").and_then(|item| item.split_once(':')) {
+        Some((value, text)) => format!("{meaning} `{value}`: {}.", text.trim()),
+        None if line == "Possible values:" => format!("{meaning}."),
+        None => format!("{meaning} {line}").trim().into(),
     }
 }
 

@@ -69,7 +69,7 @@ fn the_hotel_guide_after_four_clicks() {
 }
 
 #[test]
-#[ignore = "it only takes the pictures of docs/debugging.md"]
+#[ignore = "it only takes the pictures of the debugger in docs/wizard.md"]
 fn the_debugger_and_the_tree() {
     let (scratch, site) = (Scratch::default(), crate::hotels::site());
     let rules = "name  = .//h3/a\n    phone = after('Telephone:')\n    price = .//span[has-class('price')] => number";
