@@ -9,6 +9,8 @@ mod selection;
 mod shapes;
 mod worth;
 
+use std::collections::HashSet;
+
 use wrapsmith_page::{Node, Region};
 use wrapsmith_schema::Field;
 use wrapsmith_script::XPath;
@@ -53,6 +55,21 @@ struct Reading<'p> {
     /// Sound records, less unsound ones.
     support: f32,
     score: f32,
+}
+
+impl Reading<'_> {
+    fn beats(&self, other: &Self) -> bool {
+        self.score > other.score && !self.only_splits(other)
+    }
+
+    /// Whether it cuts the records of a sound reading into more, and reads next to nothing new in them.
+    fn only_splits(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.rule, &other.rule);
+        let more_records = ours.records.len().saturating_sub(theirs.records.len());
+        let more_texts =
+            || texts_in(&ours.members).len().saturating_sub(texts_in(&theirs.members).len());
+        more_records > 0 && unmet_in(&theirs.members) == 0.0 && 2 * more_texts() < more_records
+    }
 }
 
 pub(crate) fn learn_block<'l, 'p>(
@@ -111,7 +128,7 @@ impl<'p> Block<'_, '_, 'p> {
             best = [best, reading]
                 .into_iter()
                 .flatten()
-                .reduce(|best, next| if next.score > best.score { next } else { best });
+                .reduce(|best, next| if next.beats(&best) { next } else { best });
         }
         best
     }
@@ -212,6 +229,15 @@ fn copies_in<'p>(members: &[Member<'p>], records: &[Record<'p>]) -> f32 {
     };
     let has_lists = members.iter().any(|member| matches!(member, Member::Block(_)));
     if has_lists { 0.0 } else { (1..records.len()).filter(is_copy).count() as f32 }
+}
+
+fn texts_in<'m>(members: &'m [Member<'_>]) -> HashSet<&'m str> {
+    let texts = |member: &'m Member| match member {
+        Member::Field(rule) => rule.values.iter().flatten().map(|value| &*value.text).collect(),
+        Member::Block(block) => texts_in(&block.members),
+        Member::Failed(..) => HashSet::new(),
+    };
+    members.iter().flat_map(texts).collect()
 }
 
 fn cost_of(members: &[Member<'_>]) -> f32 {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use wrapsmith_learn::{MarkedPage, locate};
 
-use crate::taught::{Taught, list_of, page};
+use crate::taught::{Taught, list_of, page, two_give_all};
 
 const FIELDS: [(&str, &str); 4] =
     [("name", "Name"), ("price", "Price"), ("date", "Listed"), ("note", "Remark")];
@@ -159,6 +159,30 @@ fn as_json(records: &[Record]) -> Value {
             .collect()
     };
     records.iter().map(object).collect()
+}
+
+#[test]
+fn records_are_not_cut_into_more_that_hold_nothing_new() {
+    let records = [
+        ["Smoked", "$17.87", "2019-01-18", "as good as new"],
+        ["Meadow Lantern", "$97.70", "2018-07-21", "picked early"],
+        ["Cedar Meadow Leaf", "$626.95", "2004-08-24", "ember orchard ember sweet"],
+        ["Early Early", "$34.77", "2008-07-14", "loose bitter lantern"],
+        ["Orchard Early Frost", "$7.83", "2020-08-22", "pine lantern"],
+        ["Frost Leaf", "$260.20", "2023-07-18", "orchard sweet frost cedar"],
+        ["Lantern Loose Orchard", "$44.74", "2022-01-21", "bitter ember smoked orchard"],
+        ["Ember Green Kettle", "$3.08", "2013-09-27", ""],
+    ]
+    .map(|record| record.map(String::from));
+    let template = Template {
+        layout: Layout::HeadingRuns,
+        order: vec![3, 1, 2, 0],
+        wrapper: "<main>*</main>",
+        emphasis: "<span>*</span>",
+        class: "entry",
+        striped: true,
+    };
+    two_give_all(&list_of("name, price, date, note?"), &template.page(&records), as_json(&records));
 }
 
 proptest! {
