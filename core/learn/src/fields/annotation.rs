@@ -1,5 +1,7 @@
 //! Proposes a rule's annotation: the label that its values stand by.
 
+use wrapsmith_script::literal;
+
 use super::Task;
 use super::ranking::{Candidate, Ranked};
 use super::test::Test;
@@ -64,10 +66,25 @@ pub(super) fn proposed<'p>(test: &Test<'_, '_, 'p>, plain: Ranked<'p>) -> Ranked
     else {
         return plain;
     };
-    let annotated =
-        Ranked::on(test, Candidate { label: Some(label.to_owned()), ..plain.candidate.clone() });
+    let annotated = Candidate { label: Some(label.to_owned()), ..plain.candidate.clone() };
     let is_same = |other: &Ranked<'p>| {
-        other.values.iter().zip(&plain.values).all(|(a, b)| test.taken(a) == test.taken(b))
+        other.values.iter().zip(&plain.values).all(|(a, b)| {
+            test.taken(a).iter().map(|it| &it.text).eq(test.taken(b).iter().map(|it| &it.text))
+        })
     };
-    annotated.filter(is_same).unwrap_or(plain)
+    let mut rules = starting_at(label, &annotated).into_iter().chain([annotated]);
+    rules.find_map(|rule| Ranked::on(test, rule).filter(is_same)).unwrap_or(plain)
+}
+
+/// A rule that asks for both a position and a label loses the value wherever one before it is absent.
+fn starting_at(label: &str, rule: &Candidate) -> Option<Candidate> {
+    let [(path, filter)] = &rule.sources[..] else { return None };
+    let is_position = |predicate: &str| {
+        predicate.starts_with(|c: char| c.is_ascii_digit()) || predicate.starts_with("last()")
+    };
+    (rule.path_label.is_none() && path.split('[').skip(1).any(is_position)).then(|| Candidate {
+        sources: vec![(format!("after({})", literal(label)), filter.clone())],
+        path_label: Some(label.into()),
+        ..rule.clone()
+    })
 }

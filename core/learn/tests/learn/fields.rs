@@ -199,3 +199,28 @@ fn the_value_of_another_field_is_no_label() {
     let html = format!("<table>{}</table>", rows.iter().map(row).collect::<String>());
     Taught::from_json(&list_of("name, price?"), &html, &json!([all[0]]), None).gives(&html, &all);
 }
+
+#[test]
+fn a_labelled_value_is_found_where_the_one_before_it_is_absent() {
+    let page = |films: &[[&str; 3]]| -> String {
+        let offer = |(label, price): (&str, &str)| match price {
+            "" => String::new(),
+            _ => format!("<span><small>{label}</small> <strong>{price}</strong></span>"),
+        };
+        let film = |[name, disc, tape]: &[&str; 3]| {
+            let offers = [("On DVD", *disc), ("On VHS", *tape)].map(offer).join(" ");
+            format!("<li class=film><h2>{name}</h2><p>{offers}</p></li>")
+        };
+        films.iter().map(film).collect()
+    };
+    let fields = ["name", "disc", "tape"];
+    let mut films = [
+        ["Salt Orchard", "$19.98", "$14.98"],
+        ["Marlow Ferry", "$15.38", "$9.99"],
+        ["Lighthouse", "$21.00", "$12.50"],
+    ];
+    let taught =
+        two_give_all(&list_of("name, disc?, tape?"), &page(&films), records(fields, &films));
+    films[1][1] = "";
+    taught.gives(&page(&films), &records(fields, &films));
+}
