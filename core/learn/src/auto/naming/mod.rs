@@ -92,7 +92,11 @@ pub(super) fn block_names<'p>(site: &Site<'p>, table: &Table<'p>) -> Vec<String>
     }
     let own = first.attribute("itemtype").and_then(|it| spelt(it.rsplit('/').next()?));
     let is_alone = table.records.iter().all(|it| it.first == it.last);
-    let own = own.into_iter().chain(by_class(first, "").filter(|_| is_alone));
+    // An id is often made of the record's own title.
+    let is_shared = |name: &String| {
+        table.records.iter().skip(1).take(3).any(|it| by_class(it.first, "").as_ref() == Some(name))
+    };
+    let own = own.into_iter().chain(by_class(first, "").filter(|it| is_alone && is_shared(it)));
     // What holds or heads a list is often the plural of its records, as in "Hotels in Leeds".
     let around = first.ancestors().take(2).filter_map(|it| by_class(it, ""));
     let headings = [table.label.clone(), first.region().heading().map(Node::text)];

@@ -100,3 +100,13 @@ fn a_label_in_any_script_makes_a_valid_name() {
     let html = each(&TEAS, "<div><p>Größe: {0}<p>価格: {1}<p>l'année: {2}</div>");
     gives(&html, records(&TEAS, ["größe", "価格", "lannée"]));
 }
+
+#[test]
+fn records_are_not_named_after_the_first_ones_own_id() {
+    let card = |tea: &[&str; 3]| {
+        let id = tea[0].to_lowercase().replace(' ', "-");
+        each(&[*tea], &format!("<div id={id}><b>{{0}}</b> <i>{{1}}</i> <small>{{2}}</small></div>"))
+    };
+    let html = format!("<h1>Teas in stock</h1><main>{}</main>", TEAS.map(|it| card(&it)).concat());
+    assert_eq!(Discovery::of(&[&page(&html)]).offers()[0].name, "tea");
+}
