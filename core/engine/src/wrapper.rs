@@ -107,12 +107,12 @@ impl Wrapper {
     }
 }
 
-/// After an edit by hand the profile is taken again from the samples, or failing that cut down to what still holds.
+/// After an edit by hand the profile is taken again from the samples, or failing that carried over to the new rules.
 fn current_profile(stored: Option<Profile>, script: &Script, file: &Path) -> Option<Profile> {
     let is_current = stored.as_ref().is_some_and(|profile| profile.outdated(script).is_empty());
     let retaken = (!is_current).then(|| Project::open(file).ok()?.profile()).flatten();
     let mut profile = retaken.or(stored)?;
-    profile.narrow_to(script);
+    profile.carry_over_to(script);
     Some(profile)
 }
 

@@ -6,7 +6,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use wrapsmith_page::Page;
 use wrapsmith_schema::{FieldPath, Schema};
-use wrapsmith_script::{Diagnostic, FollowId, Outcome, Params, Program, Script, View, Visit};
+use wrapsmith_script::{
+    Diagnostic, FollowId, Outcome, Params, Program, RuleParts, Script, View, Visit,
+};
 
 use crate::check::{Examination, Health, Symptom, SymptomKind};
 use crate::repair::Features;
@@ -14,7 +16,7 @@ use crate::repair::Features;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
     format: u32,
-    /// The rules that it was taken with. It says nothing of any other rule.
+    /// The rules that it was taken with.
     rules: BTreeMap<FieldPath, String>,
     pub(crate) health: Health,
     pub(crate) features: Features,
@@ -73,7 +75,11 @@ impl Profile {
         let Some(mut profile) = earlier.map(Ok).or_else(|| profiles.next()).transpose()? else {
             return Ok(None);
         };
-        profile.narrow_to(script);
+        profile.carry_over_to(script);
+        if !pages.is_empty() {
+            let outdated = profile.outdated(script);
+            profile.retain(|field| !outdated.contains(field));
+        }
         for later in profiles {
             profile.merge(later?);
         }
@@ -98,7 +104,7 @@ impl Profile {
         self.followed.push((follow, profile));
     }
 
-    /// Adds a profile that was taken later, with the same rules or after [`Self::narrow_to`].
+    /// Adds a profile that was taken later, with the same rules.
     pub fn merge(&mut self, later: Self) {
         self.rules = later.rules;
         self.health.merge(later.health);
@@ -121,18 +127,39 @@ impl Profile {
         fields
     }
 
-    /// Forgets the fields that are [`outdated`](Self::outdated), or no longer in the script.
-    pub fn narrow_to(&mut self, script: &Script) {
+    /// Holds edited rules to the approved output, as far as an edit cannot be meant to change it.
+    pub fn carry_over_to(&mut self, script: &Script) {
         self.unconfirmed = self.standing(script);
         self.followed.retain_mut(|(id, it)| {
-            script.view_script(Some(id)).map(|view| it.narrow_to(&view)).is_ok()
+            script.view_script(Some(id)).map(|view| it.carry_over_to(&view)).is_ok()
         });
-        let outdated = self.outdated(script);
         let script = &script.view_script(None).unwrap_or_else(|_| script.clone());
-        let holds = |field: &FieldPath| script.span(field).is_some() && !outdated.contains(field);
+        let mut edited = self.rules.clone();
+        edited.retain(|field, rule| *rule != rule_of(script, field));
+        // A constant has nothing to check.
+        self.retain(|field| match edited.contains_key(field) {
+            true => script.reads_page(field),
+            false => script.span(field).is_some(),
+        });
+        for (field, old) in &edited {
+            self.health
+                .allow_for_edit(field, filters_of(old) != filters_of(&rule_of(script, field)));
+        }
+    }
+
+    /// Whether a rule has been edited to read another part of the page.
+    pub(crate) fn is_redirected(&self, script: &Script, field: &FieldPath) -> bool {
+        let places = |rule: &str| {
+            let sources = RuleParts::parse(rule).ok()?.sources.into_iter();
+            Some(sources.map(|source| (source.path, source.cuts)).collect::<Vec<_>>())
+        };
+        self.rules.get(field).is_some_and(|old| places(old) != places(&rule_of(script, field)))
+    }
+
+    fn retain(&mut self, holds: impl Fn(&FieldPath) -> bool) {
         self.rules.retain(|field, _| holds(field));
-        self.health.retain(holds);
-        self.features.retain(holds);
+        self.health.retain(&holds);
+        self.features.retain(&holds);
     }
 
     /// Every sign that the outcome of a page is not what the author approved. None for an honest "no results".
@@ -187,6 +214,11 @@ impl Profile {
         doubts.retain(|field, it| it.rule == rule_of(script, field));
         doubts
     }
+}
+
+fn filters_of(rule: &str) -> Vec<String> {
+    let sources = RuleParts::parse(rule).into_iter().flat_map(|parts| parts.sources);
+    sources.flat_map(|source| [source.cuts, source.conversions].concat()).collect()
 }
 
 fn rules_of(script: &Script) -> BTreeMap<FieldPath, String> {

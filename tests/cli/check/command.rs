@@ -66,7 +66,7 @@ fn invalid_output_cannot_be_approved() {
 }
 
 #[test]
-fn a_rule_edited_in_an_export_is_said_to_be_unchecked_until_approval() {
+fn a_rule_edited_in_an_export_asks_for_approval() {
     let scratch = shop();
     scratch
         .write("a.html", "<li><b>Mug</b><i>£4</i>")
@@ -77,4 +77,25 @@ fn a_rule_edited_in_an_export_is_said_to_be_unchecked_until_approval() {
     scratch.wrapsmith("run shop.wrap a.html").ends_with(0, "older than the rules for price");
     scratch.wrapsmith("check shop.wrap a.html --approve").done();
     scratch.wrapsmith("run shop.wrap a.html").done();
+}
+
+#[test]
+fn a_rule_edited_in_an_export_is_still_checked_and_mended() {
+    let scratch = learned();
+    let exported = scratch.wrapsmith("export shop").done().stdout;
+    let rule = exported.lines().find(|line| line.trim().starts_with("price")).unwrap();
+    let block = exported.lines().find(|line| line.trim().starts_with("item in")).unwrap();
+    let edits = [
+        (rule, format!("{rule} => number")),
+        (rule, "price = normalize-space(td[@class='price'])".into()),
+        (block, "item in //table//tr[td] {".into()),
+    ];
+    for (at, (old, new)) in edits.into_iter().enumerate() {
+        let file = format!("shop-{at}.wrap");
+        scratch.write(&file, exported.replacen(old, &new, 1).replace("price)>", "price?)>"));
+        scratch.wrapsmith(&format!("run {file} old.html")).ends_with(0, "older than the rules");
+        scratch.wrapsmith(&format!("run {file} broken.html")).ends_with(3, "price: 0 of 6 found");
+    }
+    scratch.wrapsmith("run shop-0.wrap broken.html --repair").ends_with(0, "repaired");
+    scratch.wrapsmith("repair shop-1.wrap broken.html -o tried").ends_with(3, "look at price");
 }

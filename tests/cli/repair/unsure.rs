@@ -1,5 +1,6 @@
 //! What repair will not decide alone.
 
+use serde_json::json;
 use wrapsmith_tests::Scratch;
 
 use super::shop::{Classes, DTD, Design, Shape};
@@ -33,6 +34,35 @@ fn a_gone_field_is_not_filled_with_a_newcomer_that_looks_like_it() {
     let scratch = changed_to(&Design::new(Shape::Cards, Classes::Generated));
     scratch.write("new.html", scratch.read("new.html").replace("Was:", "Delivery:"));
     scratch.wrapsmith("repair old new.html -o tried").ends_with(3, "old_price");
+}
+
+#[test]
+fn the_only_amount_under_a_new_name_is_taken_only_if_something_vouches_for_it() {
+    let goods = ["Blue mug", "Milk jug", "Teapot", "Egg cup", "Soup bowl"];
+    let page = |markup: &str, from: usize| -> String {
+        let card = |(at, name)| {
+            let amount = markup.replace('*', &format!("£{}.50", from + 3 * at));
+            format!("<div class=card><h3>{name}</h3>{amount}</div>")
+        };
+        goods.iter().enumerate().map(card).collect()
+    };
+    let examples =
+        json!([{"name": "Blue mug", "price": "£10.50"}, {"name": "Milk jug", "price": "£13.50"}]);
+    for (markup, [old, synonym, other]) in [
+        ("<span class=#>*</span>", ["price", "cost", "shipping"]),
+        ("<p>#: *</p>", ["Price", "Cost", "Shipping"]),
+        ("<p><b>#:</b> <i>*</i></p>", ["Retail", "Rtl", "Shipping"]),
+    ] {
+        let scratch = learned(crate::SHOP_DTD, &page(&markup.replace('#', old), 10), &examples);
+        let repair = |name: &str, from: usize| {
+            scratch.write("new.html", page(&markup.replace('#', name), from));
+            scratch.wrapsmith(&format!("repair old new.html -o {name}-{from}"))
+        };
+        let unsure = repair(other, 11).ends_with(3, "look at price");
+        assert!(unsure.stdout.contains(&format!("calls it “{other}")), "{}", unsure.stdout);
+        repair(synonym, 11).done();
+        repair(other, 10).done();
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::{Project, Sample};
 
 impl Project {
     /// What today's rules give on the samples that are marked or approved. Without such a sample it is the profile
-    /// that the project was opened with, less the rules that have changed since.
+    /// that the project was opened with, carried over to the rules that have changed since.
     pub fn profile(&self) -> Option<Profile> {
         // A script that does not fit its DTD is saved all the same.
         self.taken_profile().unwrap_or_else(|_| self.stored_profile.as_deref().cloned())

@@ -124,6 +124,15 @@ impl Health {
         self.fields.retain(|field, _| holds(field));
     }
 
+    /// An edited rule may compute its values, and with other filters it gives them another form.
+    pub fn allow_for_edit(&mut self, field: &FieldPath, has_other_filters: bool) {
+        let Some(portrait) = self.fields.get_mut(field).filter(|it| !it.is_block) else { return };
+        portrait.is_located = false;
+        if has_other_filters {
+            (portrait.look, portrait.below) = Default::default();
+        }
+    }
+
     pub fn examine(&self, schema: &Schema, page: &Page, outcome: &Outcome) -> Examination {
         let (record, has_records) = (schema.record(), has_records(schema, outcome));
         let (mut symptoms, mut hints) = (Vec::new(), None);

@@ -54,6 +54,7 @@ pub(super) struct Offer<'p> {
     pub usual_oddness: f32,
     /// Its label is new, and other values on the page look as good: it may be another thing.
     pub is_doubtful: bool,
+    pub other_name: Option<String>,
     score: f32,
 }
 
@@ -184,6 +185,7 @@ fn offers<'p>(field: &Sought<'_, 'p>, anchors: &[Node<'p>]) -> Vec<Offer<'p>> {
                 records: pairs.iter().map(|(record, _)| *record).collect(),
                 reasons: candidate.clues.reasons(),
                 is_doubtful,
+                other_name: candidate.other_name.clone(),
                 usual_oddness: candidate.clues.strength(Clue::Odd),
                 score,
             }));

@@ -87,7 +87,7 @@ impl Features {
             fill: known.fill(),
             label: Some(setting.caption.clone()).filter(|caption| !caption.is_empty()),
             is_link: setting.is_link || setting.is_linked,
-            names: setting.names.first().cloned().unwrap_or_default(),
+            names: setting.own_names().to_owned(),
             stated_as: known.stated_as.iter().cloned().collect(),
         })
     }

@@ -61,6 +61,7 @@ pub fn repair(
         rewrite::rewrite((script, schema), &induction, &surveys, pages)?;
     let output = Plain::of(&mended, schema)?.read_all(pages)?;
     let judge = Judge {
+        profile,
         old: script,
         new: &mended,
         surveys: &surveys,

@@ -30,6 +30,8 @@ pub(super) struct Candidate<'p> {
     pub score: f32,
     /// The score of the values alone, wherever they stand.
     pub likeness: f32,
+    /// Their label or class, if that says nothing of the field.
+    pub other_name: Option<String>,
 }
 
 pub(super) struct Recovery<'p> {
@@ -98,7 +100,8 @@ impl<'p> Recovery<'p> {
         all.retain(obeys);
         let surveyor = Surveyor::new(self.page);
         for candidate in &mut all {
-            wanted.close_look(&candidate.items, &surveyor, &mut candidate.clues);
+            candidate.other_name =
+                wanted.close_look(&candidate.items, &surveyor, &mut candidate.clues);
             candidate.score = candidate.clues.score();
         }
         best(all, KEPT)
@@ -187,6 +190,6 @@ impl<'p> Candidate<'p> {
         wanted.first_look(&items, &mut clues);
         let likeness = clues.score();
         origin.into_iter().for_each(|clue| clues.set(clue, 1.0));
-        Self { items: items.into(), score: clues.score(), likeness, clues }
+        Self { items: items.into(), score: clues.score(), likeness, clues, other_name: None }
     }
 }

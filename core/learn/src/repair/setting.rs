@@ -51,6 +51,13 @@ pub(super) struct Setting {
     pub distance: i8,
 }
 
+impl Setting {
+    /// The words that name the value itself.
+    pub fn own_names(&self) -> &str {
+        self.names.first().map_or("", String::as_str)
+    }
+}
+
 /// What the elements around a node say, which is the same for all of its parts.
 struct Surroundings {
     tags: String,

@@ -6,11 +6,11 @@ use wrapsmith_script::Script;
 use super::edges;
 use super::induction::is_trusted;
 use super::reading::Reading;
-use super::survey::{Find, Survey, blocks_around};
+use super::survey::{Find, Group, Survey, blocks_around};
 use super::{FieldRepair, FieldState};
 use crate::item::{Item, common_texts};
 use crate::outcome::quoted;
-use crate::{Confidence, LearnedRule, Spot};
+use crate::{Confidence, LearnedRule, Profile, Spot};
 
 /// How far the output must lead every other reading of the page, in the units of a score.
 pub(super) const LIKELY: f32 = 1.2;
@@ -48,6 +48,7 @@ pub(super) fn lead(find: &Find<'_, '_>, output: &[Item<'_>]) -> f32 {
 }
 
 pub(super) struct Judge<'s, 'p> {
+    pub profile: &'s Profile,
     pub old: &'s Script,
     pub new: &'s Script,
     pub surveys: &'s [Survey<'s, 'p>],
@@ -132,6 +133,35 @@ impl<'p> Judge<'_, 'p> {
         }
     }
 
+    /// The profile describes what the rule read before the author pointed it elsewhere.
+    fn doubt_about_edit(&self, field: &FieldPath) -> Option<String> {
+        (self.is_changed(field) && self.profile.is_redirected(self.old, field))
+            .then(|| "its rule was edited after the profile was taken".into())
+    }
+
+    fn doubt_about_name(&self, find: &Find<'_, '_>, output: &[Item<'_>]) -> Option<String> {
+        let first = quoted(&output.first()?.text);
+        match &find.chosen.other_name {
+            Some(name) if self.has_changed_alone(&find.field().path) => {
+                Some(format!("{first} looks right, but the page calls it {}", quoted(name)))
+            }
+            _ => find
+                .chosen
+                .is_doubtful
+                .then(|| format!("{first} looks right, but has another label")),
+        }
+    }
+
+    /// A redesign renames much at once. Where one name changes amid rules that still work, the thing itself may be new.
+    fn has_changed_alone(&self, field: &FieldPath) -> bool {
+        let finds = self.surveys.iter().take(1).flat_map(|it| &it.groups).flat_map(Group::finds);
+        let others = finds.map(|find| &find.field().path).filter(|other| *other != field);
+        let (changed, kept): (Vec<_>, Vec<_>) = others.partition(|other| self.is_changed(other));
+        self.is_changed(field)
+            && !blocks_around(field).any(|block| self.is_changed(&block))
+            && kept.len() > changed.len()
+    }
+
     fn doubt_about_edges(&self, field: &FieldPath) -> Option<String> {
         let mut pages = self.surveys.iter().zip(self.output).filter(|_| self.is_changed(field));
         pages.find_map(|(survey, output)| {
@@ -171,11 +201,11 @@ impl<'p> Judge<'_, 'p> {
                 (Confidence::Unsure, it.clone())
             });
         }
-        if let Some(first) = output.first().filter(|_| find.chosen.is_doubtful) {
-            let reason = format!("{} looks right, but has another label", quoted(&first.text));
-            return (Confidence::Unsure, reason);
-        }
-        if let Some(reason) = self.doubt_about_edges(path) {
+        let doubts = self
+            .doubt_about_edit(path)
+            .or_else(|| self.doubt_about_name(find, output))
+            .or_else(|| self.doubt_about_edges(path));
+        if let Some(reason) = doubts {
             return (Confidence::Unsure, reason);
         }
         let confidence = match lead {

@@ -1,5 +1,6 @@
 //! What speaks for and against some items being a field's values. Each file is one kind of evidence.
 
+mod identity;
 mod labels;
 mod markup;
 mod names;
@@ -56,13 +57,20 @@ impl<'a> Wanted<'a> {
         self.stated.weigh(items, clues);
     }
 
-    pub fn close_look<'p>(&self, items: &[Item<'p>], surveyor: &Surveyor<'p>, clues: &mut Clues) {
+    /// The evidence of their surroundings. It gives the name by which the page calls them, if that is new.
+    pub fn close_look<'p>(
+        &self,
+        items: &[Item<'p>],
+        surveyor: &Surveyor<'p>,
+        clues: &mut Clues,
+    ) -> Option<String> {
         let settings: Vec<Setting> =
             spread(items, SETTINGS).map(|it| surveyor.setting(it)).collect();
         let pairs = Pairs { old: &self.old.settings, new: &settings };
         names::weigh(&pairs, &self.vocabulary, clues);
         labels::weigh(&pairs, &self.vocabulary, items, clues);
         markup::weigh(&pairs, items, clues);
+        identity::other_name(&pairs, clues)
     }
 }
 
