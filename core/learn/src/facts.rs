@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde_json::{Map, Value};
 use wrapsmith_page::{Node, Page};
 
-use crate::item::Item;
+use crate::{item::Item, linked_data};
 
 /// From this agreement on, a property says the same as a field.
 const SAME: f32 = 0.7;
@@ -59,10 +59,8 @@ impl Facts {
                     .0
                     .entry(format!(".{name}"))
                     .or_insert_with(|| Bag::of(&[Item::unseen(node, content)]));
-            } else if node.attribute("type") == Some("application/ld+json") {
-                // Pages often break lines within strings, which JSON forbids.
-                let json = node.string_value().replace(char::is_control, " ");
-                serde_json::from_str(&json).iter().for_each(|value| facts.add_json(value));
+            } else if let Some(data) = linked_data::of(node) {
+                facts.add_json(&data);
             }
         }
         facts
@@ -76,7 +74,6 @@ impl Facts {
         self.0.entry(format!("{kind}.{property}")).or_default().add(&spelt(text));
     }
 
-    /// serde_json limits the depth of what it parses, and so that of this walk.
     fn add_json(&mut self, value: &Value) {
         match value {
             Value::Array(values) => values.iter().for_each(|value| self.add_json(value)),

@@ -19,6 +19,7 @@ mod item;
 mod kinship;
 mod labels;
 mod lesson;
+mod linked_data;
 mod looks;
 mod mark;
 mod names;

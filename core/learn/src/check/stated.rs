@@ -3,6 +3,8 @@
 use serde_json::Value;
 use wrapsmith_page::{Page, collapse_whitespace};
 
+use crate::linked_data;
+
 /// The property under which the page states this text.
 pub(super) fn property_of(page: &Page, text: &str) -> Option<String> {
     // Too many things have a name.
@@ -38,9 +40,7 @@ fn statements(page: &Page) -> Vec<(String, String)> {
             let shown = || page.text_map().text_of(element.region());
             let value = element.attribute("content").unwrap_or_else(shown);
             found.push((property.to_owned(), value.chars().take(200).collect()));
-        } else if element.attribute("type") == Some("application/ld+json")
-            && let Ok(data) = serde_json::from_str(&element.text())
-        {
+        } else if let Some(data) = linked_data::of(element) {
             collect(&data, "", &mut found);
         }
     }

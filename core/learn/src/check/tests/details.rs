@@ -43,6 +43,15 @@ fn the_pages_own_data_gives_a_field_away() {
 }
 
 #[test]
+fn data_that_refers_to_a_thing_by_its_id_gives_a_field_away_too() {
+    let graph =
+        r##"{"@graph": [{"brand": {"@id": "#m"}}, {"@id": "#m", "name": "the old kiln"}]}"##;
+    let page = set(&NEW).replace(r#"{"brand": {"name": "Ada Potter"}}"#, graph).replace(MAKER, "");
+    shop().is_quiet(&page);
+    shop().says(&format!("{page}<footer>the old kiln</footer>"), Gone, "as its brand");
+}
+
+#[test]
 fn a_renamed_value_in_its_old_place_gives_a_field_away() {
     let renamed = set(&NEW).replace(MAKER, "<p class=by>Bo Thrower</p>");
     shop().says(&renamed, Gone, "maker: not found; “Bo Thrower” stands where it stood");
