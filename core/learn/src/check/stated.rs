@@ -53,7 +53,9 @@ fn collect(data: &Value, property: &str, found: &mut Vec<(String, String)>) {
         Value::String(text) => found.push((property.to_owned(), collapse_whitespace(text))),
         Value::Array(items) => items.iter().for_each(|item| collect(item, property, found)),
         Value::Object(members) => {
-            for (key, value) in members {
+            // What readers say has authors and dates of its own.
+            let is_own = |key: &str| !matches!(key, "review" | "reviews" | "comment");
+            for (key, value) in members.iter().filter(|(key, _)| is_own(key)) {
                 let is_plain =
                     matches!(key.as_str(), "name" | "text" | "itemListElement" | "@graph");
                 collect(

@@ -76,6 +76,15 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
 }
 
+/// The word after a figure. A duration may be in any of its units.
+fn unit(text: &str) -> Option<String> {
+    const TIME: [&str; 9] =
+        ["h", "hr", "hour", "std", "stunden", "min", "minute", "minuten", "minuto"];
+    let word = words(text).last()?.to_lowercase();
+    let word = word.trim_end_matches('s');
+    Some(if TIME.contains(&word) { "min" } else { word }.to_owned())
+}
+
 /// A figure has the same unit or the same signs. Words are about as many, and have their capitals alike.
 fn is_written_like(text: &str, example: &str) -> bool {
     let count = |text: &str| text.split(' ').count();
@@ -85,7 +94,6 @@ fn is_written_like(text: &str, example: &str) -> bool {
         return false;
     }
     if example.contains(char::is_numeric) {
-        let unit = |text| words(text).last().map(|it| it.trim_end_matches('s').to_lowercase());
         let has_signs = form(example).len() > 2;
         return form(text) == form(example) && (has_signs || unit(example).is_none())
             || unit(example).is_some() && unit(text) == unit(example);

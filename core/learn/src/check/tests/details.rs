@@ -48,7 +48,9 @@ fn data_that_refers_to_a_thing_by_its_id_gives_a_field_away_too() {
         r##"{"@graph": [{"brand": {"@id": "#m"}}, {"@id": "#m", "name": "the old kiln"}]}"##;
     let page = set(&NEW).replace(r#"{"brand": {"name": "Ada Potter"}}"#, graph).replace(MAKER, "");
     shop().is_quiet(&page);
-    shop().says(&format!("{page}<footer>the old kiln</footer>"), Gone, "as its brand");
+    let page = format!("{page}<footer>the old kiln</footer>");
+    shop().says(&page, Gone, "as its brand");
+    shop().is_quiet(&page.replace("@graph", "review"));
 }
 
 #[test]
@@ -86,6 +88,9 @@ fn a_value_that_moves_into_nameless_markup_is_found_by_its_looks() {
     let kiln = Checked::new("title, fired?", rules, &[&page(0, "<time>3 May 2024</time>")]);
     kiln.says(&page(1, "<div><small>12 June 2025</small></div>"), Gone, "fired: not found");
     kiln.is_quiet(&page(1, "<div><small>£12.50</small></div>"));
+    let kiln = Checked::new("title, fired?", rules, &[&page(0, "<time>45 min</time>")]);
+    kiln.says(&page(1, "<div><small>2 hours</small></div>"), Gone, "fired: not found");
+    kiln.is_quiet(&page(1, "<div><small>2 left</small></div>"));
 }
 
 #[test]
