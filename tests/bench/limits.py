@@ -84,11 +84,12 @@ def refusals() -> Iterator[Case]:
     yield Case("1 GB of gzip in a file", FIRST, gzip_bomb, "64 MiB")
     yield Case("1 GB of gzip over HTTP", FIRST, refusal="64 MiB", served="/bomb")
     yield Case("endless reply", FIRST, refusal="64 MiB", served="/flood")
+    yield Case("dripping reply", FIRST, refusal="only drips", served="/drip")
     yield Case(
-        "dripping reply, --timeout 0.4",
+        "steady endless reply, --timeout 0.4",
         FIRST,
         refusal="has not ended",
-        served="/drip",
+        served="/stream",
         options="--timeout 0.4",
     )
     yield Case("entity bomb", entities(12), refusal="entities expand")
@@ -223,6 +224,9 @@ class Site(BaseHTTPRequestHandler):
                 self.wfile.write(b"<p>more" * 10_000)
             while self.path == "/drip":
                 self.wfile.write(b"<p>more")
+                time.sleep(1)
+            while self.path == "/stream":
+                self.wfile.write(b"<p>more" * 300)
                 time.sleep(0.05)
 
     def log_message(self, format: str, *args: object) -> None:

@@ -126,8 +126,13 @@ impl Serve {
 }
 
 /// A project goes by its folder's name, and a file by its own without the extension.
-fn name_of(wrapper: &Path) -> String {
-    let path = std::path::absolute(wrapper).unwrap_or(wrapper.into());
+pub fn name_of(wrapper: &Path) -> String {
+    // `..` has a name only once it is resolved, and a link keeps its own.
+    let path = match wrapper.file_name() {
+        Some(_) => std::path::absolute(wrapper),
+        None => wrapper.canonicalize(),
+    };
+    let path = path.unwrap_or(wrapper.into());
     let name = match path.parent().filter(|_| path.ends_with("wrapper.wrap")) {
         Some(project) => project.file_name(),
         None if path.is_dir() => path.file_name(),

@@ -136,7 +136,7 @@ fn check(watch: &Watch) -> Result<Result<String, String>, Error> {
         }
         Report::Broken { source, .. } => fault = Some(format!("Nothing was stored for {source}.")),
         Report::NoWorker => {}
-        Report::Notice(notice) => news.push(notice.subject()),
+        Report::Notice { notice, .. } => news.push(notice.subject()),
         Report::Undelivered { subscription, channel, cause, .. } => {
             fault = Some(format!("The {channel} of {subscription} failed, and is kept: {cause}"));
         }

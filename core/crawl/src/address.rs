@@ -5,11 +5,12 @@ use std::{fmt, str::FromStr};
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
-use wrapsmith_fetch::without_secrets;
+use wrapsmith_fetch::has_credentials;
 
 use crate::Error;
 
-pub const MAX_ADDRESS_BYTES: usize = 2048;
+/// Well below the 2,704 bytes that an entry of an index may have in PostgreSQL.
+const MAX_ADDRESS_BYTES: usize = 2048;
 /// A relative link that leads ever deeper repeats a step of the path.
 const MAX_REPEATS: usize = 3;
 
@@ -147,17 +148,17 @@ impl FromStr for Address {
         let refusal = |shown: &str, cause: &str| Error::Start(shown.into(), cause.into());
         let url = Url::parse(text.trim());
         let url = url.map_err(|_| refusal(text, "an address starts with http:// or https://"))?;
-        let shown = without_secrets(&url);
+        let shown = format!("{}{}", url.origin().ascii_serialization(), url.path());
         let has_password = !url.username().is_empty() || url.password().is_some();
         let address = Self::of(url).ok_or_else(|| {
             refusal(
-                shown.as_str(),
+                &shown,
                 &format!("it is not http or https, or over {MAX_ADDRESS_BYTES} bytes long"),
             )
         })?;
-        if has_password || without_secrets(&address.0) != address.0 {
+        if has_password || has_credentials(&address.0) {
             let cause = "its password or key would be stored; send that with --header";
-            return Err(refusal(shown.as_str(), cause));
+            return Err(refusal(&shown, cause));
         }
         Ok(address)
     }

@@ -75,6 +75,8 @@ impl Lanes {
         let record = |host: &usize| self.records.get(host).copied().unwrap_or_default();
         let mut hosts: Vec<_> =
             frontier.stirred.iter().copied().filter(|host| self.is_free(*host)).collect();
+        // A run may end before each host has had a turn, and the next must not begin with the same ones.
+        fastrand::shuffle(&mut hosts);
         hosts.sort_by_key(|host| record(host).last_turn);
         let share = budget.div_ceil((hosts.len() + self.under_way.len()).max(1) as u64);
         let mut turns = Vec::new();

@@ -11,6 +11,7 @@
 //! | `planner`, `lanes`, `frontier` | The planner's loop, the hosts' turns, and what each changes |
 //! | `turn` | A worker's side |
 //! | `ledger`, `sites`, `state` | The tables, and the part of them that is held in memory |
+//! | `trends` | What only many pages together show to be wrong |
 //! | `stored`, `status` | Records, pages and faults, for those who ask |
 
 mod address;
@@ -29,9 +30,10 @@ mod sites;
 mod state;
 mod status;
 mod stored;
+mod trends;
 mod turn;
 
-pub use address::{Address, MAX_ADDRESS_BYTES};
+pub use address::Address;
 pub use error::Error;
 pub use perimeter::Glob;
 pub use plan::{Member, Plan, Raise, Scope};

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, str::FromStr};
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::{Address, turn::Role};
 
@@ -38,7 +39,7 @@ impl FromStr for Glob {
         let (host, rest) = text.split_at(text.find('/').unwrap_or(text.len()));
         // Addresses are matched as they are sent: in lower case and Punycode, and with escapes.
         let sent =
-            url::Url::parse(&format!("http://{}{rest}", if host.is_empty() { "*" } else { host }));
+            Url::parse(&format!("http://{}{rest}", if host.is_empty() { "*" } else { host }));
         let sent = sent
             .ok()
             .filter(|_| !text.is_empty() && !host.contains(['?', '@']))
@@ -73,13 +74,37 @@ impl From<Glob> for String {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Perimeter {
     /// Those of the starts. They alone get the user's headers.
-    pub homes: BTreeSet<String>,
+    homes: BTreeSet<String>,
+    /// Those of them that a start reaches by plain `http`.
+    #[serde(default)]
+    plain_homes: BTreeSet<String>,
     /// With none, all of the homes. One without a host is about the homes.
-    pub within: Vec<Glob>,
-    pub except: Vec<Glob>,
+    within: Vec<Glob>,
+    except: Vec<Glob>,
 }
 
 impl Perimeter {
+    pub fn new(starts: &[Address], within: Vec<Glob>, except: Vec<Glob>) -> Self {
+        let host = |start: &Address| start.host().into();
+        let plain = starts.iter().filter(|start| start.url().scheme() == "http");
+        let (homes, plain_homes) = (starts.iter().map(host).collect(), plain.map(host).collect());
+        Self { homes, plain_homes, within, except }
+    }
+
+    /// What to ask for, if the address is on the host of a start. No link takes the user's headers from `https` to
+    /// plain `http`.
+    pub fn at_home(&self, address: &Address) -> Option<Url> {
+        let mut url = self.homes.contains(address.host()).then(|| address.url().clone())?;
+        if !self.plain_homes.contains(address.host()) {
+            url.set_scheme("https").ok()?;
+        }
+        Some(url)
+    }
+
+    pub fn first_home(&self) -> &str {
+        self.homes.first().map_or("", String::as_str)
+    }
+
     /// A start or a sitemap may lie outside the part of a site that is wanted.
     pub fn admits(&self, address: &Address, role: Role) -> bool {
         let is_home = self.is_home(address.host());
@@ -107,11 +132,8 @@ mod tests {
 
     fn admitted(within: &[&str], except: &[&str]) -> String {
         let globs = |texts: &[&str]| texts.iter().map(|text| text.parse().unwrap()).collect();
-        let perimeter = Perimeter {
-            homes: ["shop.example".into()].into(),
-            within: globs(within),
-            except: globs(except),
-        };
+        let start = "https://shop.example/".parse().unwrap();
+        let perimeter = Perimeter::new(&[start], globs(within), globs(except));
         let addresses = [
             ('a', "shop.example/tea/1"),
             ('b', "www.shop.example/th%C3%A9/2?sort=up"),
@@ -136,6 +158,17 @@ mod tests {
         assert_eq!(admitted(&["*/thé/"], &[]), "b");
         assert_eq!(admitted(&["*.Shop.example"], &[]), "bc");
         assert_eq!(admitted(&["https://shop.example:81/tea"], &[]), "e");
+    }
+
+    #[test]
+    fn a_home_is_asked_by_plain_http_only_if_a_start_is() {
+        let starts =
+            ["https://safe.example/", "http://open.example/"].map(|it| it.parse().unwrap());
+        let perimeter = Perimeter::new(&starts, Vec::new(), Vec::new());
+        let asked = |link: &str| perimeter.at_home(&link.parse().unwrap()).map(String::from);
+        assert_eq!(asked("http://safe.example/a").unwrap(), "https://safe.example/a");
+        assert_eq!(asked("http://open.example/a").unwrap(), "http://open.example/a");
+        assert_eq!(asked("https://www.safe.example/a"), None);
     }
 
     #[test]

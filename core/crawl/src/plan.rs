@@ -51,18 +51,22 @@ pub struct Scope {
 impl Plan {
     pub fn new(name: String, members: Vec<Member>, starts: &[Address], scope: Scope) -> Self {
         let Scope { within, except, mixed, raises } = scope;
-        let homes = starts.iter().map(|start| start.host().into()).collect();
-        Self { name, members, perimeter: Perimeter { homes, within, except }, mixed, raises }
+        Self { name, members, perimeter: Perimeter::new(starts, within, except), mixed, raises }
     }
 
     pub fn members(&self) -> &[Member] {
         &self.members
     }
 
-    /// The one that was made of this wrapper as it is now.
-    pub fn member_for(&self, wrapper: &Wrapper) -> Option<&Member> {
+    /// The one that was made of this wrapper as it is now, and has the same value for each of these parameters.
+    pub fn member_for(&self, wrapper: &Wrapper, params: &Params) -> Option<&Member> {
         let text = wrapper.exported().ok()?;
-        self.members.iter().find(|member| member.text == text)
+        let member = self.members.iter().find(|member| member.text == text)?;
+        let default =
+            |name: &str| wrapper.params().iter().find(|it| it.name == name)?.default.as_ref();
+        let agrees =
+            |(name, value): (&String, _)| member.params.get(name).or(default(name)) == Some(value);
+        params.iter().all(agrees).then_some(member)
     }
 
     pub(crate) fn member(&self, edition: u64) -> Option<&Member> {
@@ -95,6 +99,7 @@ pub(crate) fn digest(value: &impl Serialize) -> u64 {
 }
 
 impl Member {
+    /// Its text and its parameters are stored, so it must hold no password or key.
     pub fn new(
         name: String,
         wrapper: &Wrapper,
@@ -102,6 +107,9 @@ impl Member {
         pages: Vec<Glob>,
     ) -> Result<Self, Error> {
         wrapper.check_params(&params)?;
+        if let Some(what) = wrapper.credential(&params) {
+            return Err(Error::Credential { wrapper: name, what });
+        }
         let text = wrapper.exported()?;
         Ok(Self { edition: digest(&(&text, &params, &pages)), name, text, params, pages })
     }

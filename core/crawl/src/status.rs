@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     Error, Stored,
-    ledger::{Due, Fault, Kind},
+    ledger::{Due, Fault, Kind, Page},
     sites::Group,
     state::Stage,
 };
@@ -118,7 +118,7 @@ impl Stored<'_> {
                 break;
             };
             let pages = self.ledger.faulty_pages(pattern, fault, room as u64)?.into_iter();
-            let example = |page: crate::ledger::Page| FaultyPage {
+            let example = |page: Page| FaultyPage {
                 address: page.address.to_string(),
                 reasons: page.memory.reasons,
             };

@@ -3,21 +3,23 @@
 use jiff::Timestamp;
 use serde::Serialize;
 use wrapsmith_schema::Element;
-use wrapsmith_store::Store;
+use wrapsmith_store::{Snapshot, Store};
 
 use crate::{
     Address, Error, Member, Plan,
-    ledger::{Due, Kind, Ledger, MIGRATIONS, Marks, PART, Topic},
+    ledger::{Due, Kept, Kind, Ledger, MIGRATIONS, Marks, PART, Topic},
     plan::crawl_id,
     sites::Sites,
     state::State,
 };
 
+/// The crawl as it stood at one moment.
 pub struct Stored<'s> {
     pub(crate) ledger: Ledger<'s>,
     pub(crate) plan: Plan,
     pub(crate) state: State,
     pub(crate) sites: Sites,
+    snapshot: Snapshot<'s>,
 }
 
 /// The output of one page.
@@ -58,9 +60,15 @@ impl<'s> Stored<'s> {
         let missing = || Error::NoCrawl(name.into());
         store.has(PART)?.then_some(()).ok_or_else(missing)?;
         store.migrate(PART, MIGRATIONS)?;
-        let ledger = Ledger::new(store, name);
+        let (snapshot, ledger) = (store.snapshot()?, Ledger::new(store, name));
         let (plan, _) = ledger.plan()?.ok_or_else(missing)?;
-        Ok(Self { ledger, plan, state: State::load(ledger)?, sites: Sites::load(ledger)? })
+        Ok(Self {
+            ledger,
+            plan,
+            state: State::load(ledger)?,
+            sites: Sites::load(ledger)?,
+            snapshot,
+        })
     }
 
     pub fn plan(&self) -> &Plan {
@@ -80,8 +88,7 @@ impl<'s> Stored<'s> {
             (member.edition, Some(Vec::new()), Vec::new().into_iter());
         let mut next = move || {
             loop {
-                if let Some(kept) = piece.find(|kept: &crate::ledger::Kept| self.counts(kept.marks))
-                {
+                if let Some(kept) = piece.find(|kept: &Kept| self.counts(kept.marks)) {
                     return kept.extracted().map(Some);
                 }
                 let Some(address) = after.take() else { return Ok(None) };
@@ -133,7 +140,8 @@ impl<'s> Stored<'s> {
     }
 
     /// Says which pages the subscribers of a `source` have picked out. They are refreshed sooner.
-    pub fn set_wishes(&self, source: &str, pages: &Vec<u64>) -> Result<(), Error> {
-        Ok(self.ledger.set_notes(Topic::Wishes, [(crawl_id(source), pages)])?)
+    pub fn set_wishes(self, source: &str, pages: &[u64]) -> Result<(), Error> {
+        drop(self.snapshot);
+        Ok(self.ledger.set_notes(Topic::Wishes, [(crawl_id(source), &pages)])?)
     }
 }

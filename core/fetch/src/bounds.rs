@@ -1,16 +1,19 @@
 //! The only places that a fetcher may go to, where strangers choose its parameters.
 
-use std::{path::PathBuf, str::FromStr};
+use std::{
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
 use url::Url;
 
-use crate::{FetchError, Source};
+use crate::{FetchError, Source, target::lies_openly_in};
 
 #[derive(Clone, Debug)]
 pub struct Bounds {
-    pub sites: Vec<Site>,
-    /// The files and folders that may be read. With `None`, any.
-    pub files: Option<Vec<PathBuf>>,
+    sites: Vec<Site>,
+    /// Each as it is named and as links lead to it, which is by its canonical path.
+    files: Option<Vec<PathBuf>>,
 }
 
 /// Read from `host`, `host:port` or `*.host`.
@@ -23,14 +26,28 @@ pub struct Site {
 }
 
 impl Bounds {
+    /// `files` are the files and folders that may be read. With `None`, any.
+    pub fn new(sites: Vec<Site>, files: Option<Vec<PathBuf>>) -> Self {
+        let spellings = |file: PathBuf| file.canonicalize().into_iter().chain([file]);
+        Self { sites, files: files.map(|files| files.into_iter().flat_map(spellings).collect()) }
+    }
+
+    /// Does not look at the disk, so a refusal tells nothing of what is there.
     pub fn admit(&self, source: &Source) -> Result<(), FetchError> {
-        match (source, &self.files) {
-            (Source::Address(address), _) => self.admit_address(address),
-            (Source::File(_) | Source::Capture(_), None) => Ok(()),
-            (Source::File(path), Some(files)) if files.iter().any(|it| path.starts_with(it)) => {
-                Ok(())
+        match source {
+            Source::Address(address) => self.admit_address(address),
+            Source::File(path) => self.admit_file(path),
+            Source::Capture(capture) => capture.files().try_for_each(|it| self.admit_file(it)),
+            Source::Stdin => Err(FetchError::UnnamedFile),
+        }
+    }
+
+    pub(crate) fn admit_file(&self, path: &Path) -> Result<(), FetchError> {
+        match &self.files {
+            Some(files) if !files.iter().any(|named| lies_openly_in(path, named)) => {
+                Err(FetchError::UnnamedFile)
             }
-            _ => Err(FetchError::UnnamedFile),
+            _ => Ok(()),
         }
     }
 

@@ -27,6 +27,11 @@ pub enum FetchError {
     Timeout(Duration),
     #[error("the reply has not ended after {} seconds; a longer --timeout allows more", .0.as_secs_f32())]
     Endless(Duration),
+    #[error(
+        "the reply only drips, with {bytes} bytes in {:.1} seconds or more, and may never end; a longer --timeout allows that",
+        .time.as_secs_f32()
+    )]
+    Drips { bytes: usize, time: Duration },
     #[error("the server answered with HTTP status {0}")]
     Status(StatusCode),
     #[error("the server redirected more than {0} times")]

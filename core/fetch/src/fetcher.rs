@@ -16,7 +16,8 @@ use crate::{
     form::Submission,
     memory::Memory,
     saved,
-    web::{Arrival, Errand, Outgoing, Purpose, Web, lock},
+    threads::lock,
+    web::{Arrival, Errand, Outgoing, Purpose, Web},
 };
 
 /// A page's bytes as they came, ready for `Page::parse`.
@@ -96,6 +97,14 @@ impl Fetcher {
     /// One that goes nowhere beyond `bounds`, and takes turns with this one at each host.
     pub fn within(&self, bounds: Arc<Bounds>) -> Self {
         Self { web: self.web.within(bounds).into(), ..Self::default() }
+    }
+
+    /// One like this that remembers nothing. One that is within bounds keeps its turns with the others.
+    pub(crate) fn anew(&self) -> Self {
+        match &self.web.bounds {
+            Some(bounds) => self.within(bounds.clone()),
+            None => Self::unchecked(self.options().clone()),
+        }
     }
 
     pub fn options(&self) -> &FetchOptions {
@@ -185,6 +194,7 @@ impl Fetcher {
         let saved = |bytes| {
             let mut document = saved::unpack(bytes, limit)?;
             document.origin.address = target.home.as_deref().cloned().or(document.origin.address);
+            document.landing.bounds = self.web.bounds.clone();
             Ok(document)
         };
         self.web.bounds.iter().try_for_each(|bounds| bounds.admit(target.source()))?;

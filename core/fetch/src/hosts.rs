@@ -10,7 +10,10 @@ use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
-use crate::{FetchError, web::lock};
+use crate::{FetchError, threads::lock};
+
+/// By RFC 1035, with a final dot.
+const MAX_NAME_BYTES: usize = 254;
 
 /// Where a request may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +43,10 @@ impl Hosts {
 
     /// Refuses an `address` beyond `reach`, and else tells how far its own links and redirects may lead.
     pub fn admit(&self, address: &Url, reach: Reach) -> Result<Reach, FetchError> {
+        // No lookup would find it, and a store could not index it.
+        if let Some(name) = address.domain().filter(|name| name.len() > MAX_NAME_BYTES) {
+            return Err(FetchError::UnknownHost(format!("{name:.40}…")));
+        }
         let ips = self.ips_of(address);
         let private = ips.iter().filter(|&&ip| (self.is_private)(ip)).count();
         let is_private =

@@ -15,10 +15,12 @@ mod memory;
 mod options;
 mod progress;
 mod refresh;
+mod renewable;
 mod saved;
 mod session;
 mod source;
 mod target;
+pub mod threads;
 mod warc;
 mod web;
 
@@ -31,8 +33,12 @@ pub use form::{Form, FormError};
 pub use options::{FetchOptions, Header};
 pub use progress::Progress;
 pub use refresh::{Answer, Refreshed, Seen};
+pub use renewable::Renewable;
 pub use session::{Secret, Session, Standing, Ticket, Veil, cookies::are_kin};
-pub use source::{Source, without_secrets};
+pub use source::{Source, has_credentials, is_credential, without_secrets};
 pub use target::{Landing, Target};
 pub use warc::{Capture, Content, Recorder, Usage, WebArchive};
-pub use web::rota::{Rest, Rota};
+pub use web::{
+    Redirect,
+    rota::{Rest, Rota},
+};

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Mutex};
 
-use crate::{Document, FetchError, Target, hosts::Reach, web::lock};
+use crate::{Document, FetchError, Target, hosts::Reach, threads::lock};
 
 /// Pages past this many bytes in all are fetched each time.
 const MOST_BYTES: usize = 256 << 20;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::{
-    Document, FetchError, Fetcher, Landing, Source, Target,
+    Document, FetchError, Fetcher, Landing, Redirect, Source, Target,
     warc::{Exchange, Original},
     web::{Arrival, Errand, Outgoing, Purpose},
 };
@@ -59,7 +59,7 @@ impl Fetcher {
         &self,
         target: &Target,
         earlier: Option<&Seen>,
-        follows: &dyn Fn(&Url) -> bool,
+        follows: &dyn Fn(&Redirect) -> bool,
     ) -> Result<Refreshed, FetchError> {
         let Source::Address(address) = target.source() else {
             let answer = Answer::Page(self.get(target)?.into(), None);

@@ -94,6 +94,27 @@ pub fn without_secrets(address: &Url) -> Url {
     clean
 }
 
+/// Whether an address must not be stored.
+pub fn has_credentials(address: &Url) -> bool {
+    !address.username().is_empty()
+        || address.password().is_some()
+        || address.query_pairs().any(|(name, value)| is_credential(&name, &value))
+}
+
+/// Whether the value of a parameter or a field must not be stored. Some names say so only of a value that looks random.
+pub fn is_credential(name: &str, value: &str) -> bool {
+    const SURE: [&str; 8] =
+        ["password", "passwd", "pwd", "secret", "token", "apikey", "sessionid", "sessid"];
+    const LIKELY: [&str; 4] = ["key", "auth", "sig", "signature"];
+    const SHORTEST_KEY: usize = 16;
+    let name = name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+    let ends_in = |words: &[&str]| words.iter().any(|word| name.ends_with(word));
+    let looks_random = value.len() >= SHORTEST_KEY
+        && value.contains(char::is_alphabetic)
+        && value.contains(char::is_numeric);
+    !value.is_empty() && (name == "pass" || ends_in(&SURE) || ends_in(&LIKELY) && looks_random)
+}
+
 /// Gives `to` the user name and password of `from`, or none.
 pub(crate) fn copy_credentials(from: Option<&Url>, to: &mut Url) {
     // Only an address without a host refuses, and it has no credentials either.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use url::{ParseError, Url};
 
 use crate::{
-    FetchError, Source, Ticket,
+    Bounds, FetchError, Source, Ticket,
     hosts::Reach,
     source::{check_scheme, copy_credentials},
 };
@@ -37,6 +37,9 @@ pub struct Landing {
     /// Data that a rendered page asked its own site for, and that the site or its robots.txt forbade.
     #[serde(skip)]
     pub withheld: Option<FetchError>,
+    /// Those of the fetcher that read a saved page.
+    #[serde(skip)]
+    pub(crate) bounds: Option<Arc<Bounds>>,
 }
 
 impl Landing {
@@ -46,16 +49,23 @@ impl Landing {
         reach: Reach::Public,
         ticket: Ticket { session: None, search: None },
         withheld: None,
+        bounds: None,
     };
 
     pub fn is_on_the_web(&self) -> bool {
         self.address.is_some()
     }
 
+    /// That of its site as a whole. The rest of an address may hold the key to a session.
+    pub fn of_site(&self) -> Self {
+        let address = self.address.as_ref().and_then(|address| address.join("/").ok());
+        Self { address, reach: self.reach, ..Self::SAVED }
+    }
+
     pub(crate) fn on_the_web(address: &Url, reach: Reach, ticket: Ticket) -> Self {
         let mut address = address.clone();
         copy_credentials(None, &mut address);
-        Self { address: Some(address), reach, ticket, withheld: None }
+        Self { address: Some(address), reach, ticket, ..Self::SAVED }
     }
 }
 
@@ -122,7 +132,9 @@ impl Target {
             && address.scheme() == "file"
         {
             let folder = self.folder.clone().unwrap_or_else(|| own_folder.into());
-            let source = Source::File(file_within(&folder, &address)?);
+            let path = address.to_file_path().map_err(|()| FetchError::OutsideFolder)?;
+            landing.bounds.iter().try_for_each(|bounds| bounds.admit_file(&path))?;
+            let source = Source::File(file_within(&folder, path, address.query())?);
             return Ok(Self { source, home, folder: Some(folder), reach: Reach::Public, ticket });
         }
         check_scheme(&address)?;
@@ -133,20 +145,23 @@ impl Target {
     }
 }
 
-fn file_within(folder: &Path, address: &Url) -> Result<PathBuf, FetchError> {
+/// Whether `path` is `place`, or within it and not hidden. A step `..` counts as hidden too.
+pub(crate) fn lies_openly_in(path: &Path, place: &Path) -> bool {
+    let is_hidden = |step: &std::ffi::OsStr| step.as_encoded_bytes().starts_with(b".");
+    path.strip_prefix(place).is_ok_and(|rest| !rest.iter().any(is_hidden))
+}
+
+fn file_within(folder: &Path, path: PathBuf, query: Option<&str>) -> Result<PathBuf, FetchError> {
     let within = |path: PathBuf| {
-        let is_hidden = |step: &std::ffi::OsStr| step.as_encoded_bytes().starts_with(b".");
-        let is_inside = path.strip_prefix(folder).is_ok_and(|rest| !rest.iter().any(is_hidden));
-        if is_inside { Ok(path) } else { Err(FetchError::OutsideFolder) }
+        if lies_openly_in(&path, folder) { Ok(path) } else { Err(FetchError::OutsideFolder) }
     };
     // Checked as written too, so that the answer does not tell which files there are outside.
-    let mut path = within(address.to_file_path().map_err(|()| FetchError::OutsideFolder)?)?;
+    let mut path = within(path)?;
     if path.is_dir() {
         path.push("index.html");
     }
     // Downloaders keep the query in the file's name, and a saved site may have been packed since.
-    let queries =
-        address.query().map(|query| format!("?{query}")).into_iter().chain([String::new()]);
+    let queries = query.map(|query| format!("?{query}")).into_iter().chain([String::new()]);
     let mut endings =
         queries.flat_map(|query| ["", ".html", ".gz"].map(|end| format!("{query}{end}")));
     let found = endings.find_map(|ending| {

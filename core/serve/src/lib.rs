@@ -19,14 +19,13 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 pub use offer::{Offer, OfferError, Terms};
 use tokio::sync::Semaphore;
 pub use wrapsmith_fetch::Site;
+use wrapsmith_fetch::threads::STACK_BYTES;
 
 /// Further callers wait to be accepted. The rest of the usual 1,024 files is left for the runs.
 const MAX_CONNECTIONS: usize = 768;
 const MAX_HEAD_BYTES: usize = 64 << 10;
 /// How long a connection may be without a whole request.
 const IDLE_TIME: Duration = Duration::from_secs(30);
-/// As the main thread has, so that what `run` can read can be served.
-const STACK_BYTES: usize = 8 << 20;
 
 pub struct Server {
     pub offers: Vec<Arc<Offer>>,

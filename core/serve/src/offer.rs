@@ -1,15 +1,11 @@
 //! One wrapper as it is served.
 
-use std::{
-    num::NonZeroUsize,
-    sync::{Arc, Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::{num::NonZeroUsize, sync::Arc, time::Duration};
 
 use hyper::{StatusCode, body::Bytes};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use wrapsmith_engine::{Batch, Error, Pages, Wrapper};
-use wrapsmith_fetch::{Bounds, Fetcher, Site, Source};
+use wrapsmith_fetch::{Bounds, Fetcher, Renewable, Site, Source};
 use wrapsmith_schema::Format;
 use wrapsmith_script::{Param, ParamError, Params};
 
@@ -19,7 +15,6 @@ use crate::{
     reply::Refusal,
 };
 
-/// A fetcher remembers logins, and where each host's name led. Neither must last for ever.
 const FETCHER_LASTS: Duration = Duration::from_secs(3600);
 /// A failure may come from what it remembers, but a site must not get a login for each one.
 const FAILED_FETCHER_LASTS: Duration = Duration::from_secs(60);
@@ -59,8 +54,7 @@ pub struct Offer {
     pub(crate) stylesheet: Option<Bytes>,
     terms: Arc<Terms>,
     bounds: Arc<Bounds>,
-    /// With the time at which it was made.
-    fetcher: Mutex<Option<(Arc<Fetcher>, Instant)>>,
+    fetcher: Renewable,
     queue: Queue<(Params, Format)>,
 }
 
@@ -83,12 +77,13 @@ impl Offer {
             }
         }
         let files = (!terms.allows_files).then(|| wrapper.named_files(&terms.fixed));
+        let bounds = Arc::new(Bounds::new(sites, files));
         Ok(Self {
             name,
             wrapper,
             stylesheet: stylesheet.map(Into::into),
-            bounds: Bounds { sites, files }.into(),
-            fetcher: Mutex::default(),
+            fetcher: Renewable::new(terms.fetcher.within(bounds.clone())),
+            bounds,
             queue: Queue::new(terms.runs_at_once, terms.runs_waiting),
             terms,
         })
@@ -106,6 +101,13 @@ impl Offer {
     }
 
     pub(crate) async fn output(self: &Arc<Self>, given: &Params, format: Format) -> Output {
+        self.outcome(given, format).await.map_err(|mut refusal| {
+            fixed::hide_in_message(&self.terms.fixed, &mut refusal.message);
+            refusal
+        })
+    }
+
+    async fn outcome(self: &Arc<Self>, given: &Params, format: Format) -> Output {
         let params = self.complete(given)?;
         let start = self.wrapper.start(&params).map_err(|fault| match fault {
             // Its message quotes the address, with any fixed values in it.
@@ -120,12 +122,9 @@ impl Offer {
             let output = offer.run(start, &params, format, &callers);
             if let (Err(refusal), false) = (&output, callers.have_left()) {
                 (offer.terms.on_failure)(&offer.name, &refusal.message);
-                offer.forget_fetcher_older_than(FAILED_FETCHER_LASTS);
+                offer.fetcher.renewed_if(|age| age > FAILED_FETCHER_LASTS);
             }
-            output.map_err(|mut refusal| {
-                fixed::hide_in_message(&offer.terms.fixed, &mut refusal.message);
-                refusal
-            })
+            output
         })?;
         let limit = self.terms.time_limit;
         tokio::time::timeout(limit, run).await.unwrap_or_else(|_| {
@@ -150,23 +149,11 @@ impl Offer {
         self.wrapper.params().iter().map(entry).collect()
     }
 
-    fn forget_fetcher_older_than(&self, age: Duration) {
-        let mut kept = self.fetcher.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.take_if(|(_, made)| made.elapsed() > age);
-    }
-
-    fn fetcher(&self) -> Arc<Fetcher> {
-        self.forget_fetcher_older_than(FETCHER_LASTS);
-        let mut kept = self.fetcher.lock().unwrap_or_else(PoisonError::into_inner);
-        let anew = || (self.terms.fetcher.within(self.bounds.clone()).into(), Instant::now());
-        kept.get_or_insert_with(anew).0.clone()
-    }
-
     fn run(&self, start: Source, params: &Params, format: Format, callers: &Callers) -> Output {
         let failure = |cause: String| Refusal::new(StatusCode::BAD_GATEWAY, cause);
         let batch = Batch {
             wrapper: &self.wrapper,
-            fetcher: &self.fetcher(),
+            fetcher: &self.fetcher.renewed_if(|age| age > FETCHER_LASTS),
             pages: &Pages::list(vec![start]).map_err(|it| failure(it.to_string()))?,
             params,
             base: None,

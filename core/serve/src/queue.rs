@@ -2,7 +2,7 @@
 
 use std::{
     num::NonZeroUsize,
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Arc, Mutex, Weak},
 };
 
 use futures_util::{
@@ -11,6 +11,7 @@ use futures_util::{
 };
 use hyper::{StatusCode, body::Bytes};
 use tokio::sync::Semaphore;
+use wrapsmith_fetch::threads::lock;
 
 use crate::reply::Refusal;
 
@@ -46,7 +47,7 @@ impl<K: PartialEq> Queue<K> {
         key: K,
         work: impl FnOnce(Callers) -> Output + Send + 'static,
     ) -> Result<Shared<Run>, Refusal> {
-        let mut runs = self.runs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut runs = lock(&self.runs);
         runs.retain(|(_, run)| run.upgrade().is_some_and(|run| run.peek().is_none()));
         if let Some(run) = runs.iter().find(|it| it.0 == key).and_then(|it| it.1.upgrade()) {
             return Ok(run);

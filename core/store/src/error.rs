@@ -24,6 +24,8 @@ pub enum Error {
     Damaged(String),
     #[error("another `wrapsmith {part}` is at work on {location}")]
     Busy { part: String, location: Location },
+    #[error("another `wrapsmith {part}` took over {location} while this one could not reach it")]
+    Superseded { part: String, location: Location },
 }
 
 impl Error {
@@ -55,6 +57,9 @@ impl Error {
                 Self::failed(location, cause)
             }
             sqlx::Error::Io(cause) => Self::lost(location, cause),
+            sqlx::Error::Tls(cause) if cause.to_string().contains("does not support TLS") => {
+                Self::failed(location, "the server has no TLS; sslmode=disable does without")
+            }
             sqlx::Error::PoolTimedOut => Self::lost(location, "it gives no connection"),
             sqlx::Error::Database(cause) => match (location, &*cause.code().unwrap_or_default()) {
                 (Location::File(_), SQLITE_FULL | SQLITE_NO_ROOM_FOR_INDEX)

@@ -9,6 +9,7 @@ use std::{
 
 use crate::{
     Cell, Error, Location, Result, Row,
+    claims::Claim,
     database::{self, Database},
 };
 
@@ -21,9 +22,20 @@ const MOST_ROWS: usize = 256;
 pub struct Store {
     location: Location,
     database: RefCell<Box<dyn Database>>,
-    claims: RefCell<Vec<String>>,
+    pub(crate) claims: RefCell<Vec<Claim>>,
     /// Why the connection is of no more use.
     loss: RefCell<Option<Error>>,
+}
+
+/// See [`Store::snapshot`].
+#[must_use]
+pub struct Snapshot<'s>(&'s Store);
+
+impl Drop for Snapshot<'_> {
+    fn drop(&mut self) {
+        // It has also ended if the connection is lost.
+        let _ = self.0.run("ROLLBACK", []);
+    }
 }
 
 impl Store {
@@ -52,13 +64,9 @@ impl Store {
         &self.location
     }
 
-    /// Makes this the only planner of a part, for as long as it lives. Any number may read.
-    pub fn claim(&self, part: &str) -> Result<()> {
-        if !self.using(|database| database.try_claim(part))? {
-            return Err(Error::Busy { part: part.into(), location: self.location.clone() });
-        }
-        self.claims.borrow_mut().push(part.into());
-        Ok(())
+    /// Until it is dropped, each statement sees the store as the first one did. None of them may write.
+    pub fn snapshot(&self) -> Result<Snapshot<'_>> {
+        self.run(self.dialect().begin_reading, []).map(|()| Snapshot(self))
     }
 
     pub fn transaction<T, E: From<Error>>(
@@ -108,13 +116,9 @@ impl Store {
 
     pub(crate) fn connect_again(&self) -> Result<()> {
         self.database.replace(database::connect(&self.location)?);
-        for part in self.claims.borrow().iter() {
-            if !self.database.borrow_mut().try_claim(part)? {
-                return Err(Error::Busy { part: part.clone(), location: self.location.clone() });
-            }
-        }
         self.loss.take();
-        Ok(())
+        // Without its claims it must write nothing more.
+        self.claim_again().inspect_err(|cause| drop(self.loss.replace(Some(cause.clone()))))
     }
 
     /// Runs one statement, in which `$1` stands for the first argument.
@@ -180,7 +184,7 @@ impl Store {
         self.database.borrow().dialect()
     }
 
-    fn using<T>(&self, work: impl FnOnce(&mut dyn Database) -> Result<T>) -> Result<T> {
+    pub(crate) fn using<T>(&self, work: impl FnOnce(&mut dyn Database) -> Result<T>) -> Result<T> {
         if let Some(loss) = &*self.loss.borrow() {
             return Err(loss.clone());
         }

@@ -20,6 +20,8 @@ pub enum Error {
         "the store's source `{name}` is that of {watch}, on \"{start}\"; give this one another name, or if it is the same, run once with that address"
     )]
     NameTaken { name: String, watch: String, start: String },
+    #[error("the store's subscription `{name}` is that of {watch}; give this one another name")]
+    SubscriptionTaken { name: String, watch: String },
     #[error("there is no history yet in {0}; `wrapsmith watch --once` starts it")]
     NoStore(Location),
     #[error("there is no {what} `{name}`; there are: {known}")]
@@ -39,7 +41,8 @@ pub enum Error {
 impl Error {
     /// Whether another round has the store.
     pub fn is_busy(&self) -> bool {
-        matches!(self, Self::Store(wrapsmith_store::Error::Busy { .. }))
+        use wrapsmith_store::Error::{Busy, Superseded};
+        matches!(self, Self::Store(Busy { .. } | Superseded { .. }))
     }
 
     /// Whether the store's server cannot be reached.

@@ -1,10 +1,10 @@
 //! A visit as a job, which any worker can do.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
 use wrapsmith_engine::{Fetcher, Pages, Source as Page, Wrapper};
-use wrapsmith_fetch::without_secrets;
+use wrapsmith_fetch::{Renewable, has_credentials, without_secrets};
 use wrapsmith_page::Url;
 use wrapsmith_script::Params;
 use wrapsmith_store::Job;
@@ -42,14 +42,12 @@ impl Job for Visit {
 }
 
 impl Visit {
-    /// `None` for a source that only its planner can visit: one that reads files or a crawl, or has a secret in an address.
+    /// `None` for a source that only its planner can visit: one that reads files or a crawl, or holds a password or a key.
     pub(crate) fn of(source: &Source, round: u64, fetcher: &Fetcher) -> Option<Self> {
         let Page::Address(start) = &source.start else { return None };
-        let holds_secret = |address: &Url| without_secrets(address) != *address;
-        let mut named = source.wrapper.named_addresses().flat_map(Url::parse);
         if source.crawl.is_some()
-            || holds_secret(start)
-            || named.any(|address| holds_secret(&address))
+            || has_credentials(start)
+            || source.wrapper.credential(&source.params).is_some()
         {
             return None;
         }
@@ -81,22 +79,20 @@ impl From<Miss> for Failure {
 }
 
 /// Does the visits of round after round, from any number of threads.
-pub struct Visitor(Mutex<(Option<u64>, Arc<Fetcher>)>);
+pub struct Visitor {
+    fetcher: Renewable,
+    /// That of the last visit.
+    round: AtomicU64,
+}
 
 impl Visitor {
     pub fn new(fetcher: Fetcher) -> Self {
-        Self((None, fetcher.into()).into())
+        Self { fetcher: Renewable::new(fetcher), round: AtomicU64::default() }
     }
 
-    /// Each round has a new fetcher, as one remembers its logins, robots.txt and what each host's name led to.
+    /// Each round has a new fetcher, as it has in the planner.
     pub fn run(&self, visit: Visit) -> Result<String, Miss> {
-        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if latest.0 != Some(visit.round) {
-            let fetcher = Fetcher::new(latest.1.options().clone()).map_err(Failure::of)?;
-            *latest = (Some(visit.round), fetcher.into());
-        }
-        let fetcher = latest.1.clone();
-        drop(latest);
-        visit.run(&fetcher)
+        let round = visit.round;
+        visit.run(&self.fetcher.renewed_if(|_| self.round.swap(round, Ordering::Relaxed) != round))
     }
 }

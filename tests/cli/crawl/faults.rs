@@ -119,3 +119,26 @@ fn one_crawl_has_one_planner_and_no_output_replaces_an_input() {
     second.ends_with(1, "crawl teas");
     assert_eq!(teas(&reader.ends_with(0, "5 records").json()).len(), 5);
 }
+
+#[test]
+fn the_records_of_an_earlier_start_do_not_pass_for_those_of_another() {
+    let shop = Shop::of(5);
+    shop.crawl("").ends_with(0, "5 records");
+    shop.stock().replies.insert("/mugs".into(), || page("Mugs", ""));
+    let from =
+        |path: &str| shop.scratch.wrapsmith(&format!("crawl teas {}{path}", shop.server.address));
+    from("/mugs").ends_with(1, "in teas.sqlite began elsewhere");
+    from("/about").ends_with(0, "5 records");
+}
+
+#[test]
+fn a_trend_shows_across_small_rounds_and_ends_with_its_cause() {
+    let shop = Shop::of(12);
+    shop.crawl("").ends_with(0, "12 records");
+    shop.stock().hides_origins = true;
+    let statuses: Vec<_> = (0..5).map(|_| shop.crawl("--budget 4").status).collect();
+    assert_eq!((statuses[0], statuses[4]), (Some(0), Some(3)));
+    shop.crawl("").ends_with(3, "none of 12 pages has it");
+    shop.stock().hides_origins = false;
+    shop.crawl("").ends_with(0, "12 records");
+}

@@ -9,14 +9,14 @@ pub fn lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn product(number: &str) -> wrapsmith_tests::Answer {
+pub fn product(number: &str) -> wrapsmith_tests::Answer {
     page(
         &format!("Tea {number}"),
         "<span class=price>$4</span><p id=origin>Far away, beyond the seven hills</p>",
     )
 }
 
-fn crawl(server: &Server, more: &str) -> wrapsmith_tests::Finished {
+pub fn crawl(server: &Server, more: &str) -> wrapsmith_tests::Finished {
     let scratch = Scratch::default();
     scratch.write("teas/wrapper.wrap", WRAPPER).write("teas/schema.dtd", DTD);
     scratch.wrapsmith(&format!("crawl teas {}/ --format json {more}", server.address))

@@ -1,8 +1,11 @@
 use std::collections::BTreeSet;
 
-use wrapsmith_tests::answer;
+use wrapsmith_tests::{Scratch, Server, answer};
 
-use super::shop::{Shop, link, page, teas};
+use super::{
+    finding::product,
+    shop::{DTD, Shop, WRAPPER, link, page, teas},
+};
 
 #[test]
 fn each_run_is_a_new_pass_that_sees_what_changed_went_and_came_back() {
@@ -82,4 +85,23 @@ fn new_addresses_get_their_share_of_a_daily_budget() {
     let counts: Vec<_> = (0..10).map(records).collect();
     assert!(counts.is_sorted() && counts[1] < 60 && counts[9] == 100, "{counts:?}");
     assert!(visits_by_tea(&shop.news(), 100).iter().any(|visits| *visits > 1));
+}
+
+#[test]
+fn wider_bounds_take_in_the_links_of_pages_that_have_not_changed() {
+    let server = Server::new(|visit| match visit.path.as_str() {
+        _ if visit.head.contains("if-none-match") => answer(304, &[], ""),
+        "/" => page("Home", &link("/tea/1")),
+        "/tea/1" => {
+            let tea = "<h1>Tea 1</h1><span class=price>$4</span><p id=origin>Far away</p>";
+            answer(200, &["ETag: \"1\""], tea.to_owned() + &link("/old/2"))
+        }
+        "/old/2" => product("2"),
+        _ => answer(404, &[], ""),
+    });
+    let scratch = Scratch::default();
+    scratch.write("teas/wrapper.wrap", WRAPPER).write("teas/schema.dtd", DTD);
+    let crawl = |more: &str| scratch.wrapsmith(&format!("crawl teas {}/ {more}", server.address));
+    crawl("--except /old/").ends_with(0, "1 record");
+    crawl("").ends_with(0, "2 records");
 }

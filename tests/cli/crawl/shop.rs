@@ -31,6 +31,7 @@ pub struct Stock {
     /// The last so many are in the sitemap, and on no list.
     pub unlisted: usize,
     pub has_traps: bool,
+    pub hides_origins: bool,
     pub prices: HashMap<usize, u32>,
     /// In place of the page at a path.
     pub replies: HashMap<String, fn() -> Answer>,
@@ -158,7 +159,7 @@ impl Stock {
 
     fn tea(&self, tea: usize, visit: &Visit) -> Answer {
         let price = self.prices.get(&tea).copied().unwrap_or(4 + tea as u32 % 9);
-        let tag = format!("\"{price}\"");
+        let tag = format!("\"{price}-{}\"", self.hides_origins);
         if visit.head.contains(&format!("if-none-match: {tag}")) {
             return answer(304, &[], "");
         }
@@ -169,9 +170,9 @@ impl Stock {
             format!("/go/{like}"),
         ];
         let twins: String = twins.iter().filter(|_| self.has_traps).map(|it| link(it)).collect();
-        let body = format!(
-            "<span class=price>${price}.50</span><p id=origin>Grown on hill {tea} of the valley</p>{twins}"
-        );
+        let origin = format!("<p id=origin>Grown on hill {tea} of the valley</p>");
+        let origin = if self.hides_origins { "" } else { &origin };
+        let body = format!("<span class=price>${price}.50</span>{origin}{twins}");
         answer(200, &[HTML, &format!("ETag: {tag}")], document(&format!("Garden tea {tea}"), &body))
     }
 

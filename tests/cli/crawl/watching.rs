@@ -64,3 +64,17 @@ fn the_pages_that_a_subscription_picks_out_are_refreshed_sooner() {
     let wished = visits.remove(33);
     assert!(visits.iter().all(|others| 2 * others <= wished), "{wished} against {visits:?}");
 }
+
+#[test]
+fn a_source_takes_no_records_that_other_parameters_gave() {
+    let shop = watched(3, "");
+    let with = |file: &str, from: &str, to: &str| {
+        shop.scratch.write(file, shop.scratch.read(file).replacen(from, to, 1));
+    };
+    with("teas/wrapper.wrap", "teas {", "param town = 'York'\nteas {");
+    with("teas.watch", " crawl ", " with town = 'York'\n crawl ");
+    shop.crawl("-p town=Leeds").ends_with(0, "3 records");
+    shop.scratch.wrapsmith("watch teas.watch --once").ends_with(4, "other parameters");
+    shop.crawl("").ends_with(0, "3 records");
+    shop.scratch.wrapsmith("watch teas.watch --once").ends_with(0, "version 1");
+}

@@ -110,3 +110,14 @@ fn a_worker_without_the_planners_header_fetches_nothing() {
     wait_until(|| planner.messages().contains("a worker lacks the header accept-language"));
     assert!(shop.news().is_empty());
 }
+
+#[test]
+fn a_start_may_be_given_twice_also_on_postgres() {
+    let (shop, store) = (Shop::of(3), Postgres::shared().database());
+    let starts =
+        ["", "tea/0", "tea/1", "tea/0", "tea/1"].map(|it| format!("{}/{it} ", shop.server.address));
+    for number in 0..2 {
+        let flags = format!("{} --store {store} --daily 100 {}", starts.concat(), day(number));
+        assert!(!shop.crawl(&flags).ends_with(0, "3 records").stderr.contains("still to be"));
+    }
+}

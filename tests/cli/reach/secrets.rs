@@ -30,8 +30,10 @@ fn secrets_come_from_the_users_file_however_it_was_saved() {
         fs::set_permissions(scratch.path(".secrets.json"), PermissionsExt::from_mode(mode)).unwrap()
     };
     scratch.write(".secrets.json", &text);
-    set_mode(0o644);
-    scratch.wrapsmith("run w").ends_with(1, "every user of this machine may read it");
+    for mode in [0o604, 0o640, 0o620] {
+        set_mode(mode);
+        scratch.wrapsmith("run w").ends_with(1, "other users of this machine have access to it");
+    }
     set_mode(0o600);
     for content in [text.clone().into_bytes(), wide] {
         scratch.write(".secrets.json", content);

@@ -93,3 +93,35 @@ fn another_site_cannot_use_a_browser_to_call() {
         served.ask("GET /shop", &format!("Host: {host}")).is(200, "Mug");
     }
 }
+
+#[test]
+fn a_refusal_does_not_tell_which_files_there_are() {
+    let scratch = shop();
+    let settings = "param onward = ''\nparam page = 'a.html'\nstart '{page}'\nnext $onward";
+    scratch.write("shop/wrapper.wrap", format!("{settings}\n{SHOP_RULES}"));
+    for file in ["a.html", "b.html", "old/c.html", "kept.warc"] {
+        scratch.write(&format!("shop/{file}"), shop_page("Mug"));
+    }
+    let served = Served::new(&scratch, "shop");
+    for (parameter, status) in [("page", 403), ("onward", 502)] {
+        let refusals = ["b.html", "b", "old", "kept.warc", "none.html"].map(|name| {
+            let reply = served.get(&format!("/shop?{parameter}={name}"));
+            reply.is(status, "--allow-files").body.replace(&format!(" {name}:"), "")
+        });
+        assert!(refusals.iter().all(|it| *it == refusals[0]), "{refusals:#?}");
+    }
+}
+
+#[test]
+fn the_folder_or_archive_that_start_names_is_served() {
+    let (scratch, site) = (shop(), site(|_| answer(200, &[], shop_page("Pot"))));
+    scratch.wrapsmith(&format!("run shop {}/ --warc shop/kept", site.address)).done();
+    scratch.write("shop/site/a.html", shop_page("Mug") + "<a href=b.htm>");
+    scratch.write("shop/site/b.htm", shop_page("Cup"));
+    let served = |settings: &str| {
+        scratch.write("shop/wrapper.wrap", format!("{settings}\n{SHOP_RULES}"));
+        Served::new(&scratch, "shop")
+    };
+    served("start 'kept'").get("/shop").is(200, "Pot");
+    served("start 'site'\nnext //a").get("/shop").is(200, "Cup");
+}

@@ -260,3 +260,48 @@ fn two_watch_files_cannot_mix_two_sites_under_one_name() {
     round("own", 1).ends_with(0, "own: version 1");
     round("s0", 0).ends_with(0, "s0: no change");
 }
+
+#[test]
+fn two_files_on_one_store_cannot_share_a_subscriptions_name() {
+    let town = Town::of(2);
+    town.visit("town.sqlite", "").ends_with(0, "version 1");
+    let round = |name: &str| {
+        let source = format!("source own = 'shop.wrap' {{ on '{}/' }}", town.servers[1].address);
+        town.scratch.write("other.watch", format!("{source}\nsubscribe {name} to own"));
+        town.scratch.wrapsmith("watch other.watch --once --store town.sqlite")
+    };
+    round("n0").ends_with(1, "subscription `n0` is that of");
+    round("mine").ends_with(0, "own: version 1");
+    town.scratch.write("moved.watch", town.scratch.read("town.watch"));
+    town.scratch
+        .wrapsmith("watch moved.watch --once --store town.sqlite")
+        .ends_with(0, "no change");
+}
+
+#[test]
+fn a_notice_that_cannot_be_printed_is_kept() {
+    let town = Town::of(1);
+    town.visit("town.sqlite", "").ends_with(0, "version 1");
+    town.day.store(1, SeqCst);
+    let (_, closed) = std::io::pipe().unwrap();
+    let unread = town.round("town.sqlite", "").stdout(closed).output().unwrap();
+    Finished::from(unread).ends_with(1, "the print of n0 failed");
+    assert!(town.visit("town.sqlite", "--force").stdout.contains("Ware 0.10"));
+}
+
+#[test]
+fn a_round_that_another_has_overtaken_during_an_outage_ends() {
+    let (town, postgres) = (Town::of(1), Postgres::shared());
+    let store = postgres.database();
+    let mut first = town.scratch.start(town.round(&store, "--jobs 0"));
+    wait_until(|| first.messages().contains("no `wrapsmith worker` is alive"));
+    // The first is just waiting for outcomes again, and does not notice for some seconds.
+    postgres.sql(
+        &store,
+        "SELECT pg_terminate_backend(pid, 60000) FROM pg_locks WHERE locktype = 'advisory'
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())",
+    );
+    town.visit(&store, "").ends_with(0, "version 1");
+    wait_until(|| first.has_ended());
+    first.finish().ends_with(1, "took over");
+}

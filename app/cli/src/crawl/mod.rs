@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use planning::Planning;
 use showing::Show;
 use wrapsmith_crawl::{Crawl, Goal, ROUND, Report, Stored};
-use wrapsmith_store::{Location, Store};
+use wrapsmith_store::Store;
 
 use crate::{Failure, Status, fetching::Fetching, run::writing::Writing, terminal::tell};
 
@@ -54,31 +54,36 @@ impl Crawling {
             .clone()
             .unwrap_or_else(|| PathBuf::from(format!("{name}.sqlite")).into());
         if self.stored {
-            return self.conclude(&location, &name, None);
+            // The store has the wrappers, so their files need not be there any more.
+            let wrappers: Vec<_> = self.planning.wrappers().flatten().collect();
+            let store = Store::existing(&location)?;
+            let inputs = self.planning.inputs(&wrappers, &location);
+            self.show.check(Stored::open(&store, &name)?.plan(), &self.writing, inputs)?;
+            return self.conclude(&store, &name, None);
         }
-        let (plan, starts) = self.planning.plan()?;
-        self.show.check(&plan, &self.writing, self.planning.inputs(&location))?;
+        let wrappers = self.planning.wrappers().collect::<Result<Vec<_>, _>>()?;
+        let (plan, starts) = self.planning.plan(&wrappers)?;
+        self.show.check(&plan, &self.writing, self.planning.inputs(&wrappers, &location))?;
         let goal = self.daily.map_or(Goal::Pass(self.budget), Goal::Daily);
         let headers = &self.fetching.fetcher()?.options().header_names();
-        let store = Crawl::claim(&location, &plan)?;
+        let (store, plan, starts) = (&Crawl::claim(&location, &plan)?, &plan, &starts);
+        let time_limit = self.is_standing().then_some(ROUND);
         loop {
             let (began, now) = (Instant::now(), self.time.unwrap_or_else(Timestamp::now));
-            let fetched = self.fetch(&Crawl {
-                store: &store,
-                plan: &plan,
-                starts: &starts,
-                goal,
-                headers,
-                now,
-            })?;
-            if self.daily.is_none() || self.once {
-                return self.conclude(&location, &name, Some(fetched));
+            let fetched =
+                self.fetch(&Crawl { store, plan, starts, goal, time_limit, headers, now })?;
+            if !self.is_standing() {
+                return self.conclude(store, &name, Some(fetched));
             }
             if fetched > 0 {
-                self.conclude(&location, &name, Some(fetched))?;
+                self.conclude(store, &name, Some(fetched))?;
             }
             std::thread::sleep(ROUND.saturating_sub(began.elapsed()));
         }
+    }
+
+    fn is_standing(&self) -> bool {
+        self.daily.is_some() && !self.once
     }
 
     fn fetch(&self, crawl: &Crawl<'_>) -> Result<u64, Failure> {
@@ -106,21 +111,15 @@ impl Crawling {
         Ok(fetched?)
     }
 
-    fn conclude(
-        &self,
-        location: &Location,
-        name: &str,
-        fetched: Option<u64>,
-    ) -> Result<Status, Failure> {
-        let store = Store::existing(location)?;
-        let stored = store.retrying(|| Stored::open(&store, name))?;
-        let status = store.retrying(|| stored.status(Timestamp::now()))?;
+    fn conclude(&self, store: &Store, name: &str, fetched: Option<u64>) -> Result<Status, Failure> {
+        let (status, stored) = store.retrying(|| {
+            let stored = Stored::open(store, name)?;
+            stored.status(Timestamp::now()).map(|status| (status, stored))
+        })?;
         let verdict = telling::tell_end(&status, fetched);
-        let is_standing = self.daily.is_some() && !self.once;
-        if is_standing && self.writing.name()?.is_none() {
+        if self.is_standing() && self.writing.name()?.is_none() {
             return Ok(verdict);
         }
-        self.show.check(stored.plan(), &self.writing, self.planning.inputs(location))?;
         self.show.write(&stored, &self.writing, verdict)
     }
 }

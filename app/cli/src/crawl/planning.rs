@@ -1,6 +1,6 @@
 //! The arguments that say what a crawl is after.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use wrapsmith_crawl::{
     Address, Error, Glob, MAX_SITEMAP_BYTES, Member, Plan, Raise, Scope, Sitemap,
@@ -9,7 +9,7 @@ use wrapsmith_engine::{Source, Wrapper};
 use wrapsmith_script::Params;
 use wrapsmith_store::Location;
 
-use crate::{Failure, check::note_unchecked, values};
+use crate::{Failure, check::note_unchecked, serve::name_of, values};
 
 #[derive(clap::Args)]
 pub struct Planning {
@@ -53,20 +53,19 @@ impl Planning {
         std::iter::once(&self.wrapper).chain(&self.also)
     }
 
+    pub fn wrappers(&self) -> impl Iterator<Item = Result<Wrapper, wrapsmith_engine::Error>> {
+        self.files().map(|file| Wrapper::open(file))
+    }
+
     /// What no output may overwrite.
-    pub fn inputs(&self, store: &Location) -> Vec<PathBuf> {
-        let wrappers = self
-            .files()
-            .flat_map(|file| Wrapper::open(file))
-            .flat_map(|it| it.files().collect::<Vec<_>>());
+    pub fn inputs(&self, wrappers: &[Wrapper], store: &Location) -> Vec<PathBuf> {
+        let wrappers = wrappers.iter().flat_map(Wrapper::files);
         let lists = self.starts.iter().filter_map(Source::as_file).map(Into::into);
         let store = if let Location::File(file) = store { Some(file.clone()) } else { None };
         wrappers.chain(lists).chain(store).collect()
     }
 
-    pub fn plan(&self) -> Result<(Plan, Vec<Address>), Failure> {
-        let wrappers =
-            self.files().map(|file| Wrapper::open(file)).collect::<Result<Vec<_>, _>>()?;
+    pub fn plan(&self, wrappers: &[Wrapper]) -> Result<(Plan, Vec<Address>), Failure> {
         let names: Vec<_> = self.files().map(|file| name_of(file)).collect();
         if let Some(name) =
             names.iter().find(|name| names.iter().filter(|other| other == name).count() > 1)
@@ -76,7 +75,7 @@ impl Planning {
         let declares =
             |wrapper: &Wrapper, name: &str| wrapper.params().iter().any(|it| it.name == name);
         let (mut members, mut sources) = (Vec::new(), self.starts.clone());
-        for (name, wrapper) in names.iter().zip(&wrappers) {
+        for (name, wrapper) in names.iter().zip(wrappers) {
             note_unchecked(wrapper);
             // One that no wrapper has goes to each, and is refused there.
             let is_own = |name: &str| {
@@ -118,13 +117,6 @@ impl Planning {
         });
         own.collect()
     }
-}
-
-fn name_of(wrapper: &Path) -> String {
-    let path = wrapper.canonicalize().unwrap_or_else(|_| wrapper.into());
-    let path = if path.ends_with("wrapper.wrap") { path.with_file_name("") } else { path };
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.strip_suffix(".wrap").unwrap_or(&name).into()
 }
 
 fn addresses(start: &Source) -> Result<Vec<Address>, Error> {

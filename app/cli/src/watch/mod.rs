@@ -3,7 +3,12 @@
 mod fill;
 mod history;
 
-use std::{path::PathBuf, thread::sleep, time::Duration};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    thread::sleep,
+    time::Duration,
+};
 
 pub use history::Asking;
 use jiff::Timestamp;
@@ -13,7 +18,7 @@ use crate::{
     Failure, Status,
     fetching::Fetching,
     storing::Storing,
-    terminal::{counted, print, printable, tell},
+    terminal::{counted, printable, tell},
 };
 
 pub const EXIT_STATUSES: &str = "Exit status, with --once:
@@ -106,12 +111,12 @@ fn relate(report: Report, watch: &Watch, now: Timestamp) -> Status {
             return if trouble.is_misfit { Status::DoesNotFit } else { Status::Unreadable };
         }
         Report::NoWorker => log("visits are waiting, and no `wrapsmith worker` is alive".into()),
-        Report::Notice(notice) => {
-            let text = format!("== {} ==\n{}\n", notice.subscription, notice.text());
-            if let Err(error) = print(&printable(&text)) {
-                log(format!("error: {error}"));
-                return Status::Error;
-            }
+        Report::Notice { notice, arrival } => {
+            let text = printable(&format!("== {} ==\n{}\n", notice.subscription, notice.text()));
+            // Unlike other output, a notice is of use even if its reader has left.
+            let mut stdout = io::stdout().lock();
+            let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+            *arrival = written.map_err(|cause| cause.to_string());
         }
         Report::Undelivered { subscription, channel, cause, retry } => {
             let retry = watch.local(retry);

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use wrapsmith_learn::Hint;
 use wrapsmith_store::Error;
 
 use super::{
@@ -12,6 +11,7 @@ use super::{
 use crate::{
     ledger::{Due, Fault, Kind, Page},
     patterns::Gain,
+    trends::Showing,
     turn::{Found, Harvest, Link, Records, Role, Visit},
 };
 
@@ -39,8 +39,7 @@ pub(crate) struct Taken {
     pub fetched: u64,
     /// Whether any of them could be read.
     pub was_answered: bool,
-    /// With the wrapper's edition.
-    pub hints: Vec<(u64, Vec<Hint>)>,
+    pub showings: Vec<Showing>,
 }
 
 impl Frontier<'_> {
@@ -82,10 +81,15 @@ impl Frontier<'_> {
         let fetched =
             visits.iter().filter(|visit| !matches!(visit.found, Found::Forbidden)).count() as u64;
         let mut taken =
-            Taken { pages: visits.len() as u64, fetched, was_answered, hints: Vec::new() };
+            Taken { pages: visits.len() as u64, fetched, was_answered, showings: Vec::new() };
         for mut visit in visits {
             if let Found::Records(records @ Records { is_clear: true, .. }) = &mut visit.found {
-                taken.hints.extend(records.hints.take().map(|hints| (records.wrapper, hints)));
+                let (wrapper, page) = (records.wrapper, visit.page);
+                taken.showings.extend(records.hints.take().map(|hints| Showing {
+                    wrapper,
+                    page,
+                    hints,
+                }));
             }
             if let Some(mut page) = desk.pages.remove(&visit.page) {
                 self.take_visit(&mut page, visit, &mut leads, &mut desk, now);

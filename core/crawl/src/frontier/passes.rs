@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use wrapsmith_fetch::Seen;
 use wrapsmith_store::Error;
 
 use super::{Frontier, discovery::Sighting};
 use crate::{
     Address, Plan,
     ledger::{Due, Fault, Kind, Page},
+    sites::Group,
     state::{DAY, Stage, Turnover},
+    trends::{self, Finding},
     turn::{Link, Role},
 };
 
@@ -30,7 +33,9 @@ impl Frontier<'_> {
                 if are_other && before.fault != Fault::Failed {
                     (page.marks.fault, page.memory.reasons) = (Fault::None, Vec::new());
                 }
-                page.marks != before
+                // A page that is "not modified" would not show the links that the old plan passed over.
+                page.memory.seen = page.memory.seen.take().map(Seen::unconditional);
+                page.marks != before || page.marks.kind == Kind::Records
             });
             self.ledger.save(&pages)
         })?;
@@ -41,6 +46,12 @@ impl Frontier<'_> {
             (0..self.sites.groups.len()).for_each(|number| self.sites.pattern_mut(number).forget());
         }
         Ok(are_other)
+    }
+
+    /// Whether it has records that no start has anything to do with, which would pass for theirs.
+    pub fn began_elsewhere(&self) -> Result<bool, Error> {
+        Ok(self.sites.groups.iter().any(Group::holds_records)
+            && self.ledger.existing(self.starts.iter().copied())?.is_empty())
     }
 
     fn due_under_plan(&self, page: &Page) -> Due {
@@ -114,6 +125,16 @@ impl Frontier<'_> {
     pub fn make_failed_due(&mut self) -> Result<(), Error> {
         self.ledger.make_failed_due()?;
         self.recount()
+    }
+
+    /// Ends a run. If its budget `is_spent`, the next may go on with the pass.
+    pub fn end(&mut self, findings: &[Finding], is_spent: bool) -> Result<(), Error> {
+        trends::judge(findings, &mut self.state.trends, self.ledger)?;
+        if self.state.stage == Stage::Running {
+            self.state.stage =
+                if is_spent && self.backlog() > 0 { Stage::Stopped } else { Stage::Done };
+        }
+        self.pay()
     }
 
     /// The addresses that are to be fetched.

@@ -51,6 +51,8 @@ pub(crate) enum Topic {
     Pattern = 2,
     /// The pages that the subscribers of one source care about.
     Wishes = 3,
+    /// What the last pages of each wrapper have shown.
+    Hints = 4,
 }
 
 impl<'s> Ledger<'s> {
@@ -59,10 +61,13 @@ impl<'s> Ledger<'s> {
     }
 
     pub fn names(store: &Store) -> Result<Vec<String>, Error> {
-        match store.has(PART)? {
-            true => store.all("SELECT name FROM crawls ORDER BY name", [], Row::text),
-            false => Ok(Vec::new()),
+        if !store.has(PART)? {
+            return Ok(Vec::new());
         }
+        let mut names = store.all("SELECT name FROM crawls", [], Row::text)?;
+        // A server would sort by its own locale.
+        names.sort();
+        Ok(names)
     }
 
     /// With its digest.

@@ -1,13 +1,14 @@
 //! The table of addresses.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use wrapsmith_store::{Cell, Error, Row};
 
 use super::{Due, Fault, Kind, Ledger, Marks, PIECE, Page};
 
+/// Each once: many keys take several statements, which would each give the row.
 fn keys(keys: impl IntoIterator<Item = u64>) -> impl Iterator<Item = [Cell; 1]> {
-    keys.into_iter().map(|key| [key.into()])
+    BTreeSet::from_iter(keys).into_iter().map(|key| [key.into()])
 }
 
 fn select(condition: &str) -> String {

@@ -2,13 +2,16 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     thread,
     time::{Duration, Instant},
 };
 
 use wrapsmith_engine::Wrapper;
-use wrapsmith_fetch::{FetchOptions, Fetcher};
+use wrapsmith_fetch::{
+    Fetcher, Landing, Renewable,
+    threads::{STACK_BYTES, lock},
+};
 use wrapsmith_store::{Location, Store};
 
 use super::{
@@ -26,14 +29,11 @@ const TURN_BYTES: usize = 4 << 20;
 const SILENCES: usize = 3;
 /// A fetcher remembers each host that it has met, and its address.
 const FETCHER_LASTS: Duration = Duration::from_secs(600);
-/// As the main thread has, so that a page that `run` can read can be crawled.
-const STACK_BYTES: usize = 8 << 20;
 
 /// Takes the turns of any crawl in one store, from any number of threads.
 pub struct Crawler {
     location: Location,
-    options: FetchOptions,
-    fetcher: Mutex<(Arc<Fetcher>, Instant)>,
+    fetcher: Renewable,
     crawls: Mutex<HashMap<String, Arc<Prepared>>>,
 }
 
@@ -54,22 +54,16 @@ struct Progress {
 
 impl Crawler {
     pub fn new(location: Location, fetcher: Fetcher) -> Self {
-        let options = fetcher.options().clone();
-        Self {
-            location,
-            options,
-            fetcher: (fetcher.into(), Instant::now()).into(),
-            crawls: Mutex::default(),
-        }
+        Self { location, fetcher: Renewable::new(fetcher), crawls: Mutex::default() }
     }
 
     pub fn run(&self, turn: Turn) -> Harvest {
-        let plan = turn.plan;
-        if let Err(cause) = self.options.check_headers(&turn.headers) {
+        let (plan, fetcher) = (turn.plan, self.fetcher.renewed_if(|age| age > FETCHER_LASTS));
+        if let Err(cause) = fetcher.options().check_headers(&turn.headers) {
             return Harvest { plan, trouble: Some(cause.to_string()), ..Harvest::default() };
         }
         let harvest = match self.prepared(&turn) {
-            Ok(crawl) if crawl.digest == plan => self.take(&crawl, turn),
+            Ok(crawl) if crawl.digest == plan => crawl.take(turn, &fetcher),
             // The planner has changed its plan since, and will ask again.
             Ok(_) => Harvest::default(),
             Err(cause) => Harvest { trouble: Some(cause.to_string()), ..Harvest::default() },
@@ -90,20 +84,12 @@ impl Crawler {
         crawls.insert(turn.crawl.clone(), crawl.clone());
         Ok(crawl)
     }
+}
 
-    fn fetcher(&self) -> Arc<Fetcher> {
-        let mut held = lock(&self.fetcher);
-        if held.1.elapsed() > FETCHER_LASTS
-            && let Ok(fetcher) = Fetcher::new(self.options.clone())
-        {
-            *held = (fetcher.into(), Instant::now());
-        }
-        held.0.clone()
-    }
-
-    fn take(&self, crawl: &Prepared, turn: Turn) -> Harvest {
-        let (fetcher, links) = (self.fetcher(), Links::new(&crawl.plan).into());
-        let visitor = Visitor { crawl, fetcher: &fetcher, landing: turn.landing, links };
+impl Prepared {
+    fn take(&self, turn: Turn, fetcher: &Fetcher) -> Harvest {
+        let links = Links::new(&self.plan).into();
+        let visitor = Visitor { crawl: self, fetcher, landing: turn.landing, links };
         let mut harvest = Harvest::default();
         if let Some(first) = turn.orders.first().filter(|_| turn.seeks_sitemaps) {
             match visitor.seek_sitemaps(&first.address) {
@@ -111,7 +97,7 @@ impl Crawler {
                 Err(cause) => return Harvest { trouble: Some(cause.to_string()), ..harvest },
             }
         }
-        let others = self.options.per_host.get().min(turn.orders.len());
+        let others = fetcher.options().per_host.get().min(turn.orders.len());
         let progress = Mutex::new(Progress {
             orders: turn.orders.into_iter(),
             harvest,
@@ -161,11 +147,7 @@ impl Progress {
             _ => {}
         }
         self.harvest.visits.push(visit);
-        self.harvest.landing = landing.or(self.harvest.landing.take());
+        self.harvest.landing =
+            landing.as_ref().map(Landing::of_site).or(self.harvest.landing.take());
     }
-}
-
-/// A panic elsewhere leaves none of these values half changed.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -82,9 +82,7 @@ pub(super) fn written(page: &Page, obeys_robots: bool) -> Vec<&str> {
             ("link", "href") if has_word(element.attribute("rel"), &["next"]) => links.push(value),
             ("frame" | "iframe", "src") => links.push(value),
             ("meta", "content") if has_word(element.attribute("http-equiv"), &["refresh"]) => {
-                links.extend(
-                    value.split_once('=').map(|(_, link)| link.trim().trim_matches(['\'', '"'])),
-                );
+                links.extend(refresh_target(value));
             }
             ("meta", "content")
                 if has_word(element.attribute("name"), &["robots", "wrapsmith"]) =>
@@ -96,6 +94,14 @@ pub(super) fn written(page: &Page, obeys_robots: bool) -> Vec<&str> {
     }
     links.retain(|link| (may_follow || !obeys_robots) && !link.starts_with('#'));
     links
+}
+
+/// As in `0; URL='/next'`, where `URL=` may be left out.
+fn refresh_target(content: &str) -> Option<&str> {
+    let rest = content.split_once([';', ',', ' '])?.1.trim_start_matches([';', ',', ' ']);
+    let labelled =
+        rest.split_once('=').filter(|(label, _)| label.trim().eq_ignore_ascii_case("url"));
+    Some(labelled.map_or(rest, |(_, link)| link).trim().trim_matches(['\'', '"']))
 }
 
 /// A script turns such a link into a POST or a DELETE.
@@ -118,6 +124,12 @@ mod tests {
         let html = r##"<meta http-equiv=Refresh content="0; URL='/1?a=b'"><link rel=next href=/2><link rel=icon href=/x>
             <a href=" /3 ">.</a><a href="#top">.</a><a href=/x data-method=delete>.</a><img src=/x><iframe src=/4></iframe>"##;
         assert_eq!(written(&Page::from_html(html).unwrap(), true), ["/1?a=b", "/2", "/3", "/4"]);
+    }
+
+    #[test]
+    fn a_refresh_needs_no_label() {
+        let targets = ["0; /1?a=b", "0,url = /1?a=b", "30"].map(refresh_target);
+        assert_eq!(targets, [Some("/1?a=b"), Some("/1?a=b"), None]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! One job on the queue: some pages of one host. It is plain data, and so is what comes of it.
 
 mod crawler;
+mod detour;
 mod links;
 mod matching;
 mod visit;

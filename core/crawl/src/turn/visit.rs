@@ -4,11 +4,14 @@ use std::sync::Mutex;
 
 use url::Url;
 use wrapsmith_engine::Candidate;
-use wrapsmith_fetch::{Answer, Document, FetchError, Fetcher, Landing, Source, Target};
+use wrapsmith_fetch::{
+    Answer, Document, FetchError, Fetcher, Landing, Source, Target, threads::lock,
+};
 
 use super::{
     Found, Order, Role, Visit,
-    crawler::{Prepared, lock},
+    crawler::Prepared,
+    detour::Detour,
     links::{self, Links},
 };
 use crate::{Address, sitemap::Sitemap};
@@ -68,35 +71,22 @@ impl Visitor<'_> {
         Ok(visited)
     }
 
-    fn fetch(
-        &self,
-        order: &Order,
-        Visited { visit, landing, .. }: &mut Visited,
-    ) -> Result<Found, FetchError> {
-        let (target, plan) = (self.target(&order.address)?, &self.crawl.plan);
-        let is_same =
-            |url: &Url| Address::of(url.clone()).is_some_and(|it| plan.id_of(&it) == order.page);
+    fn fetch(&self, order: &Order, visited: &mut Visited) -> Result<Found, FetchError> {
+        let (target, detour) = (self.target(&order.address)?, Detour::new(&self.crawl.plan, order));
         let answer = match self.crawl.way_to(order) {
             Some((member, wrapper)) => {
                 Answer::Page(wrapper.reach(self.fetcher, &target, &member.params)?.into(), None)
             }
-            None => {
-                // A page says nothing of the pages behind its `follow`.
-                let is_whole = !self.crawl.wrappers.iter().any(|it| it.sends_for_pages());
-                let seen =
-                    order.seen.clone().map(|it| if is_whole { it } else { it.unconditional() });
-                let refreshed = self.fetcher.refresh(&target, seen.as_ref(), &is_same)?;
-                (visit.seen, *landing) = (Some(refreshed.seen), Some(refreshed.landing));
-                refreshed.answer
-            }
+            None => self.refresh(order, &target, &detour, visited)?,
         };
+        let Visited { visit, landing, .. } = visited;
         let (document, media_type) = match answer {
             Answer::Page(document, media_type) => (document, media_type),
             Answer::Unchanged => return Ok(Found::Unchanged),
             Answer::Moved(url) => return Ok(self.moved(order, &url, visit)),
         };
-        let last = document.origin.address.clone().filter(is_same).and_then(Address::of);
-        visit.address = last.filter(|last| *last != order.address);
+        let last = document.origin.address.clone().and_then(Address::of);
+        visit.address = last.filter(|last| *last != order.address && detour.is_the_page(last));
         landing.get_or_insert_with(|| document.landing.clone());
         if let Some(found) = self.as_sitemap(order, &document, media_type.as_deref(), visit) {
             return Ok(found);
@@ -111,6 +101,29 @@ impl Visitor<'_> {
         candidate.drop_secret_links(&mut written);
         visit.links = lock(&self.links).of_page(candidate.page(), written);
         Ok(self.crawl.find_records(order, &candidate, self.fetcher))
+    }
+
+    fn refresh(
+        &self,
+        order: &Order,
+        target: &Target,
+        detour: &Detour<'_>,
+        visited: &mut Visited,
+    ) -> Result<Answer, FetchError> {
+        // A page says nothing of the pages behind its `follow`.
+        let is_whole = !self.crawl.wrappers.iter().any(|it| it.sends_for_pages());
+        let seen = order.seen.clone().map(|it| if is_whole { it } else { it.unconditional() });
+        let answer =
+            self.fetcher.refresh(target, seen.as_ref(), &|it| detour.follows(it)).map(|it| {
+                (visited.visit.seen, visited.landing) = (Some(it.seen), Some(it.landing));
+                it.answer
+            });
+        match (answer, detour.elsewhere()) {
+            (Err(cause), _) if cause.may_pass() || concerns_the_host(&cause) => Err(cause),
+            // Another page is read, or found faulty, in its own turn.
+            (Ok(Answer::Moved(url)), _) | (_, Some(url)) => Ok(Answer::Moved(url)),
+            (answer, None) => answer,
+        }
     }
 
     /// A redirect is a link, so that its target is fetched once, and only within the perimeter.
@@ -154,14 +167,12 @@ impl Visitor<'_> {
     /// Only the hosts of the starts are the user's own choice. Any other is reached as a link is.
     fn target(&self, address: &Address) -> Result<Target, FetchError> {
         let named = |url| Target::named(Source::Address(url), None);
-        let homes = &self.crawl.plan.perimeter.homes;
-        match homes.first().filter(|_| !homes.contains(address.host())) {
-            None => Ok(named(address.url().clone())),
-            Some(home) => {
-                let landing = self.landing.clone().unwrap_or(Landing::SAVED);
-                named(format!("https://{home}/").parse()?).follow(&landing, address.as_str())
-            }
+        let perimeter = &self.crawl.plan.perimeter;
+        if let Some(url) = perimeter.at_home(address) {
+            return Ok(named(url));
         }
+        let home = named(format!("https://{}/", perimeter.first_home()).parse()?);
+        home.follow(&self.landing.clone().unwrap_or(Landing::SAVED), address.as_str())
     }
 }
 

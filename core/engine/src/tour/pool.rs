@@ -8,11 +8,9 @@ use std::{
 };
 
 use futures_channel::oneshot;
-use wrapsmith_fetch::Source;
+use wrapsmith_fetch::{Source, threads::STACK_BYTES};
 
 const MAX_THREADS: usize = 128;
-/// As the main thread has, so that a page that can be read alone can be read among others.
-const STACK_BYTES: usize = 8 << 20;
 
 type Job<'env> = Box<dyn FnOnce() + Send + 'env>;
 /// A host, or none for the disk.

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::{Browser, cookies::Cookies, pipe::Pipe};
-use crate::{FetchError, Session, web::lock};
+use crate::{FetchError, Session, threads::lock};
 
 /// How much of the site's scripts and stylesheets is kept, for its further pages.
 const MAX_KEPT_BYTES: usize = 64 << 20;

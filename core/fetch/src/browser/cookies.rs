@@ -8,7 +8,7 @@ use serde_json::json;
 use url::Url;
 
 use super::{Context, Failure};
-use crate::{FetchError, session::cookies::Jar, web::lock};
+use crate::{FetchError, session::cookies::Jar, threads::lock};
 
 /// The port that lets `http` and `https` share a cookie.
 const ANY_PORT: i32 = -1;

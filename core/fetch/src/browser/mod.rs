@@ -22,7 +22,7 @@ use process::Process;
 use serde_json::json;
 pub use tab::Tab;
 
-use crate::{FetchError, FetchOptions, web::lock};
+use crate::{FetchError, FetchOptions, threads::lock};
 
 /// Defines `serialised(mark)`, which gives the document as it now stands.
 pub const SNAPSHOT_SCRIPT: &str = include_str!("../../../../assets/view/snapshot.js");

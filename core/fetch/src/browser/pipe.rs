@@ -15,7 +15,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::{FetchError, web::lock};
+use crate::{FetchError, threads::lock};
 
 /// Is told the method and the parameters of each event of one tab. It must not wait for the browser.
 pub(super) type Listener = Arc<dyn Fn(&str, Value) + Send + Sync>;

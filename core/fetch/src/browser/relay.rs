@@ -14,7 +14,8 @@ use super::{Context, traffic::Traffic};
 use crate::{
     FetchError, Session, Source,
     session::cookies::are_kin,
-    web::{Errand, Outgoing, Purpose, Reply, Web, lock},
+    threads::lock,
+    web::{Errand, Outgoing, Purpose, Reply, Web},
 };
 
 /// Stands in for each picture. A failure would have pages swap its address for that of a fallback.

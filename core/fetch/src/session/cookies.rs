@@ -6,7 +6,7 @@ use cookie_store::{Cookie, CookieDomain, CookieStore};
 use http::{HeaderMap, HeaderValue, header};
 use url::{Host, Url};
 
-use crate::web::lock;
+use crate::threads::lock;
 
 /// Browsers drop longer ones too.
 const MAX_COOKIE_BYTES: usize = 4096;

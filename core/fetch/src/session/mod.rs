@@ -15,11 +15,7 @@ pub use standing::Standing;
 use url::Url;
 pub use veil::Veil;
 
-use crate::{
-    FetchError, Target,
-    browser::Context,
-    web::{is_same_site, lock},
-};
+use crate::{FetchError, Target, browser::Context, threads::lock, web::is_same_site};
 use cookies::Jar;
 
 /// Nothing of it is ever written down, and its pages bypass the cache.

@@ -11,7 +11,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{FetchError, read_file, web::lock};
+use crate::{FetchError, read_file, threads::lock};
 
 const FORMAT: u32 = 1;
 const MAX_FILE_BYTES: usize = 16 << 20;
@@ -129,8 +129,10 @@ fn read(file: &Path) -> Result<Sites, FetchError> {
         other => other.map_err(|cause| fault(cause.to_string()))?,
     };
     #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::mode(&file.metadata()?) & 0o004 != 0 {
-        return Err(fault("every user of this machine may read it; `chmod 600` mends that".into()));
+    if std::os::unix::fs::MetadataExt::mode(&file.metadata()?) & 0o066 != 0 {
+        return Err(fault(
+            "other users of this machine have access to it; `chmod 600` mends that".into(),
+        ));
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if is_malformed {

@@ -5,11 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::lock;
-use crate::{FetchError, FetchOptions, Rest, Rota};
+use crate::{FetchError, FetchOptions, Rest, Rota, threads::lock};
 
 /// A site that asks for more is not waited for, and not asked again either.
-const MAX_PAUSE: Duration = Duration::from_secs(15 * 60);
+pub(super) const MAX_PAUSE: Duration = Duration::from_secs(15 * 60);
 const NOTICEABLE_PAUSE: Duration = Duration::from_secs(5);
 /// After so many pages in a row have used up their retries, the host counts as down until it answers again.
 const DEAD_PAGES: u32 = 12;

@@ -4,6 +4,7 @@
 mod cache;
 pub(crate) mod coding;
 mod gate;
+mod pace;
 mod recording;
 mod retry;
 mod robots;
@@ -14,7 +15,7 @@ mod transport;
 use std::{
     cell::Cell,
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
@@ -26,6 +27,7 @@ use crate::{
     hosts::{Hosts, Reach},
     session::cookies::Jar,
     source::{check_scheme, copy_credentials},
+    threads::lock,
 };
 use cache::Cache;
 use gate::Gate;
@@ -102,6 +104,16 @@ pub(crate) struct Arrival {
     pub reply: Reply,
 }
 
+/// One that may be followed.
+pub struct Redirect<'a> {
+    pub to: &'a Url,
+    /// How many have been followed on the way to it.
+    pub earlier: usize,
+    pub is_permanent: bool,
+    /// Whether it or one of those has set a cookie.
+    pub has_cookies: bool,
+}
+
 /// A host, and any port that is not the scheme's own: `http` and `https` share a gate.
 type HostKey = (String, Option<u16>);
 
@@ -159,11 +171,12 @@ impl Web {
         address: &Url,
         mut outgoing: Outgoing,
         mut errand: Errand,
-        follows: &dyn Fn(&Url) -> bool,
+        follows: &dyn Fn(&Redirect) -> bool,
     ) -> Result<Arrival, FetchError> {
         let (mut address, passing) = (address.clone(), Jar::default());
         let jar = errand.session.map_or(&passing, |session| &session.jar);
-        for _ in 0..=MAX_REDIRECTS {
+        let mut has_cookies = false;
+        for earlier in 0..=MAX_REDIRECTS {
             if let (Purpose::Login, Some(session)) = (errand.purpose, errand.session) {
                 session.check_site(&address)?;
             }
@@ -179,7 +192,9 @@ impl Web {
                 return Ok(Arrival { address, reach: errand.reach, reply });
             };
             let next = address.join(&location)?;
-            if !follows(&next) {
+            has_cookies |= reply.headers.contains_key(header::SET_COOKIE);
+            let is_permanent = matches!(reply.status.as_u16(), 301 | 308);
+            if !follows(&Redirect { to: &next, earlier, is_permanent, has_cookies }) {
                 return Ok(Arrival { address: next, reach: errand.reach, reply });
             }
             if next.origin() != address.origin() {
@@ -285,11 +300,6 @@ pub(crate) fn is_same_site(home: &Url, address: &Url) -> bool {
     home.host() == address.host()
         && home.port() == address.port()
         && (schemes.0 == schemes.1 || schemes.1 == "https")
-}
-
-/// A panic elsewhere leaves none of our locked values half changed.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

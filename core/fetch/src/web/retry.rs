@@ -7,7 +7,10 @@ use std::{
 
 use http::{StatusCode, header};
 
-use super::{Purpose, Reply, Request, Web, gate::Gate};
+use super::{
+    Purpose, Reply, Request, Web,
+    gate::{Gate, MAX_PAUSE},
+};
 use crate::FetchError;
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(250);
@@ -34,7 +37,7 @@ impl Web {
                 }
                 result => {
                     gate.count_page(!result.as_ref().is_err_and(FetchError::may_pass));
-                    return result;
+                    return result.and_then(after_pause);
                 }
             }
         }
@@ -94,6 +97,16 @@ impl Web {
             reply.status == StatusCode::SERVICE_UNAVAILABLE && asked_pause.is_none();
         if may_have_acted && !request.method.is_safe() { Ok(reply) } else { Err(failure) }
     }
+}
+
+/// A redirect's `Retry-After` is about the one request that follows it, so the rest of the host goes on.
+fn after_pause(reply: Reply) -> Result<Reply, FetchError> {
+    match reply.redirect().and_then(|_| retry_after(&reply)) {
+        Some(pause) if pause > MAX_PAUSE => return Err(FetchError::LongPause(pause)),
+        Some(pause) => thread::sleep(pause),
+        None => {}
+    }
+    Ok(reply)
 }
 
 fn end(reply: &Reply, bytes: usize) -> &[u8] {

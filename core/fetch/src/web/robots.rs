@@ -8,8 +8,8 @@ use std::{
 use texting_robots::Robot;
 use url::Url;
 
-use super::{Errand, Purpose, Web, lock, robots_text};
-use crate::FetchError;
+use super::{Errand, Purpose, Web, robots_text};
+use crate::{FetchError, threads::lock};
 
 /// The standard asks for at least 500 KiB. What lies beyond is ignored.
 pub(super) const MAX_BYTES: usize = 512 << 10;

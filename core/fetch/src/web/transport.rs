@@ -4,7 +4,7 @@ use std::{
     error::Error,
     io::{self, BufRead, BufReader, Read},
     sync::{Arc, OnceLock},
-    time::{Duration, Instant, SystemTime},
+    time::{Duration, SystemTime},
 };
 
 use http::{HeaderMap, HeaderName, Method, StatusCode, Version, header};
@@ -17,11 +17,9 @@ use reqwest::{
 };
 use url::Url;
 
-use super::{Purpose, coding, robots};
+use super::{Purpose, coding, pace::Paced, robots};
 use crate::{FetchError, FetchOptions, hosts::Hosts};
 
-/// A body that trickles in may take so many timeouts in all.
-const TIMEOUTS_FOR_A_BODY: u32 = 15;
 /// A redirect's or an error's body is read up to this size, only so that its connection can be used again.
 const MAX_IGNORED_BYTES: u64 = 64 << 10;
 
@@ -167,44 +165,21 @@ fn read(
     timeout: Duration,
 ) -> Result<Vec<u8>, FetchError> {
     const MAX_RESERVED: u64 = 4 << 20;
-    let time = timeout.saturating_mul(TIMEOUTS_FOR_A_BODY);
     let mut body =
         Vec::with_capacity(response.content_length().unwrap_or(0).min(MAX_RESERVED) as usize);
-    let mut wire = BufReader::new(Timed { response, start: Instant::now(), time });
+    let mut wire = BufReader::new(Paced::new(response, timeout));
     let result = coding::decoded(headers, Box::new(&mut wire))
         .and_then(|decoded| decoded.take(limit).read_to_end(&mut body));
     // A connection is used again only once its reply has been read to the end.
     match result.and_then(|_| wire.fill_buf().map(drop)) {
         Ok(()) => Ok(body),
-        Err(_) if wire.get_ref().is_overdue() => Err(FetchError::Endless(time)),
+        Err(_) if let Some(refusal) = wire.get_mut().refusal.take() => Err(refusal),
         Err(error) => Err(match error.get_ref().and_then(|inner| inner.downcast_ref()) {
             Some(inner) => explain(inner, timeout),
             None => error
                 .downcast()
                 .unwrap_or_else(|other| FetchError::Transfer(root_cause(&other).to_string())),
         }),
-    }
-}
-
-struct Timed {
-    response: Response,
-    start: Instant,
-    time: Duration,
-}
-
-impl Timed {
-    fn is_overdue(&self) -> bool {
-        self.start.elapsed() > self.time
-    }
-}
-
-impl Read for Timed {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.is_overdue() {
-            Err(io::ErrorKind::TimedOut.into())
-        } else {
-            self.response.read(buffer)
-        }
     }
 }
 

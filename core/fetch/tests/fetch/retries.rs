@@ -141,3 +141,16 @@ fn the_size_limit_counts_bytes_after_decompression() {
     );
     assert_eq!(server.visits().len(), 1);
 }
+
+#[test]
+fn a_redirect_is_followed_after_the_pause_that_it_asks_for() {
+    let server = Server::new(|visit| match visit.path[1..].parse::<u32>() {
+        Ok(seconds) => answer(303, &["Location: /ready", &format!("Retry-After: {seconds}")], ""),
+        Err(_) => answer(200, &[], PAGE),
+    });
+    let fetcher = fetcher(|_| {});
+    assert!(server.get(&fetcher, "/7200").contains("too long to wait"));
+    assert_eq!(server.get(&fetcher, "/1"), PAGE);
+    let visits = server.visits();
+    assert!(visits[2].time - visits[1].time >= Duration::from_secs(1));
+}

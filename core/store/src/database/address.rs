@@ -1,6 +1,6 @@
-//! Reads a server's address as libpq does, where sqlx would be more lenient.
+//! Reads a server's address as libpq does, where sqlx would be more lenient, and with safer rules for TLS.
 
-use std::{env, path::PathBuf};
+use std::{env, net::IpAddr, path::PathBuf};
 
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use url::Url;
@@ -47,17 +47,39 @@ impl Address {
 }
 
 fn with_tls(mut options: PgConnectOptions, url: &Url) -> PgConnectOptions {
-    let mut has_root = url.query_pairs().any(|(name, _)| name == "sslrootcert")
-        || env::var_os("PGSSLROOTCERT").is_some();
+    let mut has_root = setting(url, "sslrootcert").is_some();
     if !has_root && let Some(file) = default_root() {
         (options, has_root) = (options.ssl_root_cert(file), true);
     }
+    if setting(url, "sslmode").is_none() && !is_on_this_machine(&options, url) {
+        options = options.ssl_mode(PgSslMode::Require);
+    }
     match options.get_ssl_mode() {
-        PgSslMode::Require if has_root => options.ssl_mode(PgSslMode::VerifyCa),
+        // sqlx trusts the public authorities beside the root, and they sign for anybody's own name.
+        PgSslMode::VerifyCa => options.ssl_mode(PgSslMode::VerifyFull),
+        PgSslMode::Require if has_root => options.ssl_mode(PgSslMode::VerifyFull),
         // sqlx would never try TLS.
         PgSslMode::Allow => options.ssl_mode(PgSslMode::Prefer),
         _ => options,
     }
+}
+
+/// From the address, or else from the environment.
+fn setting(url: &Url, name: &str) -> Option<String> {
+    let given = url.query_pairs().filter(|(own, _)| own == name).last();
+    given
+        .map(|(_, value)| value.into())
+        .or_else(|| env::var(format!("PG{}", name.to_uppercase())).ok())
+}
+
+fn is_on_this_machine(options: &PgConnectOptions, url: &Url) -> bool {
+    let is_local = |host: &str| {
+        host == "localhost"
+            || host.starts_with('/')
+            || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+    };
+    (options.get_socket().is_some() || is_local(options.get_host()))
+        && setting(url, "hostaddr").is_none_or(|ip| is_local(&ip))
 }
 
 fn default_root() -> Option<PathBuf> {

@@ -4,6 +4,7 @@ mod address;
 mod postgres;
 mod sqlite;
 
+pub use postgres::ISOLATION;
 pub use sqlite::PATIENCE;
 
 use crate::{Cell, Location, Result, Row};
@@ -20,6 +21,8 @@ pub trait Database: Send {
 
 pub struct Dialect {
     pub begin: &'static str,
+    /// Begins a transaction that sees no later commit, and holds up no writer.
+    pub begin_reading: &'static str,
     /// Gives a row if the table of formats is there.
     pub is_founded: &'static str,
     pub before_altering: &'static [&'static str],

@@ -20,8 +20,12 @@ const ANSWERING: Duration = Duration::from_secs(5 * 60);
 const SESSION: &str = "SET search_path = wrapsmith, apalis;
     SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3";
 
+/// A statement that has waited for a lock must see what its holder did, whatever the server's own default.
+pub const ISOLATION: &str = "SET default_transaction_isolation = 'read committed'";
+
 const DIALECT: Dialect = Dialect {
     begin: "BEGIN",
+    begin_reading: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
     is_founded: "SELECT 1 FROM pg_tables WHERE schemaname = 'wrapsmith' AND tablename = 'wrapsmith'",
     before_altering: &[
         "SELECT 1 FROM pg_advisory_xact_lock(hashtextextended('wrapsmith', 0))",
@@ -46,6 +50,7 @@ impl Postgres {
         let runtime = runtime.map_err(|cause| Error::failed(&location, cause))?;
         let connecting = async {
             let mut connection = PgConnection::connect_with(&options).await?;
+            connection.execute(ISOLATION).await?;
             connection.execute(SESSION).await.map(|_| connection)
         };
         let connection = runtime.block_on(within(CONNECTING, &location, connecting))?;

@@ -19,13 +19,15 @@ use crate::{Cell, Error, Location, Result, Row, Type};
 pub const PATIENCE: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_millis(1);
 
-/// The cache takes at most 16 MB, and the log shrinks to 32 MB after a large transaction.
-const SETTINGS: &str =
-    "PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 32000000; PRAGMA synchronous = FULL";
+/// The cache takes at most 16 MB, and the log shrinks to 32 MB after a large transaction. On macOS a plain sync
+/// leaves the order of writes to the drive, so that a power cut in a checkpoint could damage the file.
+const SETTINGS: &str = "PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 32000000;
+    PRAGMA synchronous = FULL; PRAGMA checkpoint_fullfsync = ON";
 
 const DIALECT: Dialect = Dialect {
     // A transaction that has read first fails at its first write, and does not wait, if another has written since.
     begin: "BEGIN IMMEDIATE",
+    begin_reading: "BEGIN DEFERRED",
     is_founded: "SELECT 1 FROM sqlite_master WHERE name = 'wrapsmith'",
     before_altering: &[],
     unhurried_commits: "PRAGMA synchronous = NORMAL",
@@ -144,6 +146,8 @@ fn failure(path: &Path) -> impl FnOnce(rusqlite::Error) -> Error {
         Some(ffi::SQLITE_FULL | ffi::SQLITE_IOERR_SHMSIZE) => {
             Error::DiskFull(Location::File(path.into()))
         }
+        // Another planner's long transaction has outlasted our patience.
+        Some(ffi::SQLITE_BUSY) => Error::lost(&Location::File(path.into()), cause),
         Some(ffi::SQLITE_NOTADB) => Error::NotAStore(path.into()),
         _ => Error::failed(&Location::File(path.into()), cause),
     }

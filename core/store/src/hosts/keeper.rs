@@ -6,14 +6,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use wrapsmith_fetch::Rest;
+use wrapsmith_fetch::{Rest, threads::lock};
 
 use super::{
     Shared, Standing, State, Tenure,
     table::{Entry, Name, Table},
 };
 use crate::{
-    Error, Location, Result, lock,
+    Error, Location, Result,
     store::{LONGEST_OUTAGE, RETRY_PAUSE},
 };
 

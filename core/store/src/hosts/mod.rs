@@ -15,9 +15,9 @@ use std::{
     time::Instant,
 };
 
-use wrapsmith_fetch::{FetchError, FetchOptions, Fetcher, Rest, Rota};
+use wrapsmith_fetch::{FetchError, FetchOptions, Fetcher, Rest, Rota, threads::lock};
 
-use crate::{Error, Location, lock};
+use crate::{Error, Location};
 
 /// Opens no connection until a host is asked for.
 pub struct Hosts {

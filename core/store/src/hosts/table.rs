@@ -9,10 +9,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use wrapsmith_fetch::Rest;
+use wrapsmith_fetch::{Rest, threads::lock};
 
 use crate::{
-    Cell, Location, Result, Row, Store, lock,
+    Cell, Location, Result, Row, Store,
     queue::{self, tables},
 };
 

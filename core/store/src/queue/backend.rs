@@ -10,20 +10,22 @@ use apalis_core::backend::finalize::DurableError;
 use apalis_postgres::PostgresStorage;
 use apalis_sqlite::SqliteStorage;
 use sqlx::{
-    PgPool, SqlitePool,
+    Executor, PgConnection, PgPool, SqlitePool,
     migrate::MigrateError,
     pool::PoolOptions,
     sqlite::{SqliteConnectOptions, SqliteSynchronous},
 };
 use tokio::runtime::{Builder, Handle, Runtime};
+use wrapsmith_fetch::threads::STACK_BYTES;
 
 use super::{json, tables};
-use crate::{Error, Location, Result, Store, database::PATIENCE};
+use crate::{
+    Error, Location, Result, Store,
+    database::{ISOLATION, PATIENCE},
+};
 
 /// A pool tries so long to connect, which hides a short restart from its workers.
 const CONNECTING: Duration = Duration::from_secs(10);
-/// As a main thread has.
-const STACK_BYTES: usize = 8 << 20;
 /// PostgreSQL holds a job back until the planner's time has come on its own clock.
 const CLOCK_ERROR: Duration = Duration::from_secs(24 * 3600);
 
@@ -176,7 +178,12 @@ impl Pool {
                 Self::Sqlite(pool.test_before_acquire(false).connect_lazy_with(options))
             }
             Location::Postgres(address) => {
-                let pool = PoolOptions::new().max_connections(2).acquire_timeout(CONNECTING);
+                let pool = PoolOptions::<sqlx::Postgres>::new()
+                    .max_connections(2)
+                    .acquire_timeout(CONNECTING);
+                let pool = pool.after_connect(|connection: &mut PgConnection, _| {
+                    Box::pin(async move { connection.execute(ISOLATION).await.map(drop) })
+                });
                 Self::Postgres(pool.connect_lazy_with(address.options()?))
             }
         })

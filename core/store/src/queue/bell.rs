@@ -11,8 +11,9 @@ use tokio::{
     sync::Notify,
     time::{sleep, timeout},
 };
+use wrapsmith_fetch::threads::lock;
 
-use crate::{Error, Result, lock};
+use crate::{Error, Result};
 
 /// How often a planner looks for the outcomes of other processes.
 const LOOK: Duration = Duration::from_millis(20);

@@ -47,8 +47,8 @@ impl Overview {
 fn backlogs(tables: &Store) -> Result<Vec<Backlog>> {
     let sql = "SELECT job_type, COUNT(*) FILTER (WHERE status = 'Pending'),
             COUNT(*) FILTER (WHERE status = 'Queued'), COUNT(*) FILTER (WHERE done_at IS NOT NULL)
-        FROM jobs GROUP BY job_type ORDER BY job_type";
-    tables.all(sql, [], |row| {
+        FROM jobs GROUP BY job_type";
+    let mut backlogs = tables.all(sql, [], |row| {
         let planner = row.text()?.split_once(' ').unwrap_or_default().1.into();
         Ok(Backlog {
             planner,
@@ -56,7 +56,10 @@ fn backlogs(tables: &Store) -> Result<Vec<Backlog>> {
             running: row.count()?,
             finished: row.count()?,
         })
-    })
+    })?;
+    // A server would sort by its own locale.
+    backlogs.sort_by(|a, b| a.planner.cmp(&b.planner));
+    Ok(backlogs)
 }
 
 fn workers(tables: &Store) -> Result<Vec<Presence>> {

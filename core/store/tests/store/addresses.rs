@@ -34,7 +34,7 @@ fn no_message_holds_the_password_however_it_is_written() {
 }
 
 #[test]
-fn sslmode_means_what_it_does_to_libpq() {
+fn sslmode_means_at_least_what_it_does_to_libpq() {
     let (postgres, own, other) =
         (Postgres::start(), Certificates::of("localhost"), Certificates::of("localhost"));
     let address = postgres.database();
@@ -50,6 +50,10 @@ fn sslmode_means_what_it_does_to_libpq() {
     assert_eq!(outcome(&address, "sslmode=prefer"), Some(false));
     assert_eq!(outcome(&address, "sslmode=require"), None);
     assert_eq!(outcome(&address, "sslmod=require"), None);
+    // The name is never looked up.
+    let afar = address.replace("127.0.0.1", "db.example");
+    assert_eq!(outcome(&afar, "hostaddr=127.0.0.1"), None);
+    assert_eq!(outcome(&afar, "hostaddr=127.0.0.1&sslmode=disable"), Some(false));
 
     postgres.restart_with_tls(&own.0.read("server.crt"), &own.0.read("server.key"));
     let by_name = address.replace("127.0.0.1", "localhost");
@@ -61,8 +65,11 @@ fn sslmode_means_what_it_does_to_libpq() {
         (&address, "sslmode=disable".into(), Some(false)),
         (&address, "sslmode=require".into(), Some(true)),
         (&address, trusting("require", &other), None),
-        (&address, trusting("verify-ca", &own), Some(true)),
-        (&address, trusting("verify-ca", &other), None),
+        (&afar, "hostaddr=127.0.0.1".into(), Some(true)),
+        (&address, trusting("require", &own), None),
+        (&address, trusting("verify-ca", &own), None),
+        (&by_name, trusting("verify-ca", &own), Some(true)),
+        (&by_name, trusting("verify-ca", &other), None),
         (&address, trusting("verify-full", &own), None),
         (&by_name, trusting("verify-full", &own), Some(true)),
         (&by_name, trusting("verify-full", &other), None),

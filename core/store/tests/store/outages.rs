@@ -92,3 +92,16 @@ fn a_request_waits_for_the_database_and_no_host_stays_held() {
     });
     wait_until(|| holders().is_empty());
 }
+
+#[test]
+fn a_planner_writes_nothing_once_another_has_been_at_work_in_its_absence() {
+    let postgres = Postgres::start();
+    let location = database(&postgres);
+    let store = with_things(&location);
+    store.claim("watch").unwrap();
+    postgres.restart();
+    with_things(&location).claim("watch").unwrap();
+    assert!(matches!(store.confirm_claims(), Err(Error::Superseded { .. })));
+    assert!(store.retrying(|| add(&store, 1)).is_err());
+    assert_eq!(ids(&with_things(&location)), [0; 0]);
+}

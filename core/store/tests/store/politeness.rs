@@ -134,3 +134,16 @@ fn a_busy_holder_lets_another_have_its_turn(location: &Location) {
         });
     });
 }
+
+#[test]
+fn a_host_whose_name_no_index_could_hold_harms_no_other() {
+    let server = Server::new(|_| answer(200, &[], ""));
+    // Should the name get that far, the request goes to our own server.
+    let options = FetchOptions { proxy: server.address.parse().ok(), ..FetchOptions::default() };
+    let fetcher = polite(&crate::database(wrapsmith_tests::Postgres::shared()), &options);
+    let mut random = fastrand::Rng::with_seed(1);
+    let name: String = std::iter::repeat_with(|| random.lowercase()).take(6000).collect();
+    let failure = fetcher.fetch(&Source::parse(format!("http://{name}.invalid/")).unwrap());
+    assert!(matches!(failure, Err(FetchError::UnknownHost(_))));
+    get(&fetcher, &server, "/").unwrap();
+}

@@ -1,12 +1,13 @@
 use std::thread;
 
 use wrapsmith_store::{Cell, Error, Location, Row, Store};
-use wrapsmith_tests::Scratch;
+use wrapsmith_tests::{Postgres, Scratch};
 
 crate::on_both!(
     cells_come_back_as_they_went,
     one_statement_takes_any_number_of_rows,
     a_failed_transaction_leaves_nothing,
+    a_snapshot_sees_no_later_commit_and_holds_up_none,
     a_later_migration_runs_once_and_shuts_out_older_programs,
     a_migration_that_fails_halfway_changes_nothing,
     processes_that_start_together_migrate_once,
@@ -80,6 +81,17 @@ fn a_failed_transaction_leaves_nothing(location: &Location) {
     assert_eq!(ids(&store), [2]);
 }
 
+fn a_snapshot_sees_no_later_commit_and_holds_up_none(location: &Location) {
+    let (reader, writer) = (with_things(location), with_things(location));
+    add(&writer, 1).unwrap();
+    let snapshot = reader.snapshot().unwrap();
+    assert_eq!(ids(&reader), [1]);
+    add(&writer, 2).unwrap();
+    assert_eq!(ids(&reader), [1]);
+    drop(snapshot);
+    assert_eq!(ids(&reader), [1, 2]);
+}
+
 fn a_later_migration_runs_once_and_shuts_out_older_programs(location: &Location) {
     assert!(matches!(Store::existing(location), Err(Error::Missing(_))));
     let store = with_things(location);
@@ -110,6 +122,18 @@ fn processes_that_start_together_migrate_once(location: &Location) {
         }
     });
     assert_eq!(ids(&with_things(location)).len(), 6);
+}
+
+#[test]
+fn a_servers_own_level_of_isolation_changes_nothing() {
+    let address = Postgres::shared().database();
+    let name = address.rsplit('/').next().unwrap();
+    let setting = format!("ALTER DATABASE {name} SET default_transaction_isolation = serializable");
+    Postgres::shared().sql(&address, &setting);
+    let location = address.parse().unwrap();
+    processes_that_start_together_migrate_once(&location);
+    let level = with_things(&location).first("SHOW transaction_isolation", [], Row::text);
+    assert_eq!(level.unwrap().unwrap(), "read committed");
 }
 
 fn a_part_has_one_planner_and_any_number_of_readers(location: &Location) {

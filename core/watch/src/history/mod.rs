@@ -108,6 +108,7 @@ impl<'w> History<'w> {
 
     pub fn status(&self, source: &str, now: Timestamp) -> Result<Status, Error> {
         let (schedule, zone) = (self.watch.source(source)?.schedule.as_ref(), &self.watch.zone);
+        let _snapshot = self.store.snapshot()?;
         Status::of(&self.store, source, |pulse| pulse.next_visit(schedule, now, zone))
     }
 
@@ -116,6 +117,7 @@ impl<'w> History<'w> {
     }
 
     pub fn records(&self, source: &str, at: Moment) -> Result<Vec<Record>, Error> {
+        let _snapshot = self.store.snapshot()?;
         let versions = self.versions(source)?;
         self.store.records(source, at.among(&versions).ok_or(at.missing_in(source))?.number)
     }
@@ -128,6 +130,7 @@ impl<'w> History<'w> {
         from: Option<Moment>,
         to: Option<Moment>,
     ) -> Result<Changes<'w>, Error> {
+        let _snapshot = self.store.snapshot()?;
         let (versions, to) = (self.versions(source)?, to.unwrap_or(Moment::Time(Timestamp::MAX)));
         let to = *to.among(&versions).ok_or(to.missing_in(source))?;
         let from = match from.map(|from| (from, from.among(&versions))) {

@@ -54,6 +54,7 @@ impl<'w> History<'w> {
         }
         let path =
             formula(question.path, scope, if over_deltas { DELTA_NAMES } else { RECORD_NAMES })?;
+        let _snapshot = self.store.snapshot()?;
         let tree = Selection { scope, over_deltas, since, at }.tree(self.watch, &self.store)?;
         Ok(Answer::of(&path, &tree, self.watch.variables(now), &scope.shape))
     }

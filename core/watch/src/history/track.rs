@@ -34,6 +34,7 @@ impl History<'_> {
             return Err(Error::unknown("field", field, scope.shape.field_names()));
         }
         let condition = condition.map(|text| formula(text, scope, &[])).transpose()?;
+        let _snapshot = self.store.snapshot()?;
         let (mut all, mut doubt) = (Vec::new(), None);
         for member in &scope.members {
             let source = &self.watch.sources[member.source].name;

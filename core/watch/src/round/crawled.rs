@@ -22,9 +22,12 @@ impl Work<'_> {
 
     fn read_crawl(&self, source: &Source, store: &Store, crawl: &str) -> Result<String, Failure> {
         let stored = Stored::open(store, crawl).map_err(Failure::of)?;
-        let other =
-            || Failure::of(format!("the crawl {crawl} runs another wrapper; run it with this one"));
-        let member = stored.plan().member_for(&source.wrapper).ok_or_else(other)?;
+        let other = || {
+            Failure::of(format!(
+                "the crawl {crawl} runs another wrapper, or with other parameters; run it as this source has it"
+            ))
+        };
+        let member = stored.plan().member_for(&source.wrapper, &source.params).ok_or_else(other)?;
         judge(stored.status(self.now).map_err(Failure::of)?)?;
 
         let (mut document, mut wishes) = (Vec::new(), Vec::new());
@@ -37,7 +40,8 @@ impl Work<'_> {
         let collection = Collection { wrapper: &source.wrapper, format: Format::Xml, table };
         let written: Result<(), wrapsmith_crawl::Error> =
             collection.write(pages, &mut document, |_, _| {});
-        written.and_then(|()| stored.set_wishes(&source.name, &wishes)).map_err(Failure::of)?;
+        written.map_err(Failure::of)?;
+        stored.set_wishes(&source.name, &wishes).map_err(Failure::of)?;
         String::from_utf8(document).map_err(Failure::of)
     }
 

@@ -59,8 +59,9 @@ impl Work<'_> {
         let notice = self.store.notice(letter)?;
         Ok(match channel {
             Channel::Print => {
-                report(Report::Notice(&notice));
-                Ok(())
+                let mut arrival = Ok(());
+                report(Report::Notice { notice: &notice, arrival: &mut arrival });
+                arrival
             }
             Channel::Mail(recipients) => {
                 mail::send(&notice, self.watch.sender.as_ref(), recipients)

@@ -57,8 +57,11 @@ pub enum Report<'a> {
     },
     /// Visits wait in the queue, and nothing takes them.
     NoWorker,
-    /// For a subscription that names no destination.
-    Notice(&'a Notice),
+    /// For a subscription that names no destination. One that cannot be shown is kept, if `arrival` is told why.
+    Notice {
+        notice: &'a Notice,
+        arrival: &'a mut Result<(), String>,
+    },
     Undelivered {
         subscription: &'a str,
         channel: &'a str,

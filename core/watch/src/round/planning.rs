@@ -5,7 +5,11 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 
 use super::{Pace, Pulse, Work};
-use crate::{Error, file::Source, store::Plan};
+use crate::{
+    Error,
+    file::Source,
+    store::{Owner, Plan},
+};
 
 type Due<'w> = Vec<(&'w Source, Pulse)>;
 
@@ -50,7 +54,30 @@ impl<'w> Work<'w> {
             }
         }
         let dropped: Vec<_> = stored.into_values().filter(|plan| plan.watch == own).collect();
-        self.store.replan(&changed, &dropped).map(|()| (due, next))
+        self.store.transaction(|| {
+            self.store.replan(&changed, &dropped)?;
+            self.claim_subscriptions(&own).map(|()| (due, next))
+        })
+    }
+
+    /// Under one name, the notices of one file would go to the destinations of another.
+    fn claim_subscriptions(&self, own: &str) -> Result<(), Error> {
+        let (mut stored, mut changed) = (self.store.owners()?, Vec::new());
+        for subscription in &self.watch.subscriptions {
+            let first = &self.watch.scopes[subscription.scope].members[0];
+            let owner =
+                Owner { watch: own.into(), source: self.watch.sources[first.source].name.clone() };
+            match stored.remove_entry(&subscription.name) {
+                Some((_, old)) if old == owner => {}
+                // As for a source, a file may move.
+                Some((name, old)) if old.watch != owner.watch && old.source != owner.source => {
+                    return Err(Error::SubscriptionTaken { name, watch: old.watch });
+                }
+                _ => changed.push((subscription.name.as_str(), owner)),
+            }
+        }
+        stored.retain(|_, owner| owner.watch == own);
+        self.store.set_owners(&changed, &stored.into_keys().collect::<Vec<_>>())
     }
 
     pub(super) fn next_visit(&self, source: &Source, pulse: &Pulse) -> Timestamp {

@@ -9,6 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use wrapsmith_fetch::threads::STACK_BYTES;
 use wrapsmith_store::{Overview, Queue, Working};
 
 use super::{Report, Reporter, Work};
@@ -74,7 +75,10 @@ impl<'w> Visits<'w> {
 
     fn collect(&mut self) -> Result<(), Error> {
         let (queue, mut keys) = (self.work.queue()?, Vec::new());
-        for (key, outcome) in queue.finished(PATIENCE)? {
+        let finished = queue.finished(PATIENCE)?;
+        // The queue may be another round's by now.
+        self.work.store.confirm_claim()?;
+        for (key, outcome) in finished {
             let document = outcome.map_err(Failure::of).and_then(|it| it.map_err(Failure::from));
             self.arrived.insert(key.parse().map_err(Error::damaged)?, document);
             keys.push(key);
@@ -87,9 +91,16 @@ impl<'w> Visits<'w> {
             .filter(|at| !self.is_queued[*at] && self.due[*at].crawl.is_none());
         let (due, fetcher) = (self.due, &*self.work.fetcher);
         thread::scope(|scope| {
-            let read = |number: usize| (number, scope.spawn(move || due[number].document(fetcher)));
+            let read = |number: usize| {
+                let builder = thread::Builder::new().stack_size(STACK_BYTES);
+                (number, builder.spawn_scoped(scope, move || due[number].document(fetcher)))
+            };
             for (number, thread) in numbers.take(AT_ONCE).map(read).collect::<Vec<_>>() {
-                self.arrived.insert(number, thread.join().unwrap_or_else(|bug| resume_unwind(bug)));
+                let document = match thread {
+                    Ok(thread) => thread.join().unwrap_or_else(|bug| resume_unwind(bug)),
+                    Err(_) => due[number].document(fetcher),
+                };
+                self.arrived.insert(number, document);
             }
         });
     }

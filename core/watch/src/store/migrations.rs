@@ -1,7 +1,8 @@
 //! The tables.
 
 /// A released migration never changes: a change to the tables is a new one.
-pub const MIGRATIONS: &[&str] = &["
+pub const MIGRATIONS: &[&str] = &[
+"
     CREATE TABLE serials (name TEXT PRIMARY KEY, serial BIGINT NOT NULL);
     CREATE TABLE sources (name TEXT PRIMARY KEY, pulse TEXT NOT NULL);
     CREATE TABLE plans (source TEXT PRIMARY KEY, watch TEXT NOT NULL, start TEXT NOT NULL, due BIGINT NOT NULL);
@@ -31,4 +32,6 @@ pub const MIGRATIONS: &[&str] = &["
     CREATE TABLE entries (
         feed TEXT NOT NULL, serial BIGINT NOT NULL, notice TEXT NOT NULL,
         PRIMARY KEY (feed, serial))
-"];
+",
+"CREATE TABLE subscriptions (name TEXT PRIMARY KEY, watch TEXT NOT NULL, source TEXT NOT NULL)",
+];

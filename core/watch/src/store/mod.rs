@@ -4,12 +4,14 @@ mod gaps;
 mod migrations;
 mod outbox;
 mod sources;
+mod subscriptions;
 mod versions;
 
 pub use outbox::Letter;
 pub use sources::Plan;
+pub use subscriptions::Owner;
 pub use versions::Version;
-use wrapsmith_store::{Cell, Location, Row};
+use wrapsmith_store::{Cell, Location, Row, Snapshot};
 
 use crate::Error;
 
@@ -51,6 +53,15 @@ impl Store {
     /// Does the work again if the database restarts during it.
     pub fn retrying<T>(&self, work: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
         self.database.retrying(work)
+    }
+
+    pub fn confirm_claim(&self) -> Result<(), Error> {
+        Ok(self.database.confirm_claims()?)
+    }
+
+    /// For an answer that takes several statements, between which versions may come or be renumbered.
+    pub fn snapshot(&self) -> Result<Snapshot<'_>, Error> {
+        Ok(self.database.snapshot()?)
     }
 
     /// Random, and so unlike that of any other store.

@@ -47,9 +47,7 @@ impl Store {
         let rows = changed.iter().map(|Plan { source, watch, start, due }| {
             [source.as_str().into(), watch.as_str().into(), start.as_str().into(), (*due).into()]
         });
-        self.transaction(|| {
-            self.database.many("DELETE FROM plans WHERE source IN ({rows})", [], names)?;
-            Ok(self.database.many("INSERT INTO plans VALUES {rows}", [], rows)?)
-        })
+        self.database.many("DELETE FROM plans WHERE source IN ({rows})", [], names)?;
+        Ok(self.database.many("INSERT INTO plans VALUES {rows}", [], rows)?)
     }
 }

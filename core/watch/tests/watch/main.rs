@@ -89,7 +89,7 @@ impl Shop {
         let (watch, fetcher, mut outcome) = (self.watch(), Fetcher::default(), Outcome::default());
         let round = Round { watch: &watch, fetcher: &fetcher, jobs: 1, now: self.now.get(), pace };
         let next = round.run(|report| match report {
-            Report::Notice(notice) => outcome.notices.push(notice.clone()),
+            Report::Notice { notice, .. } => outcome.notices.push(notice.clone()),
             Report::Visited { .. } | Report::Broken { .. } => outcome.visits += 1,
             Report::NoWorker => panic!("the round has its own"),
             Report::Undelivered { .. } => outcome.undelivered += 1,

@@ -3,6 +3,7 @@
 use std::{
     fmt,
     hash::{Hash, Hasher},
+    path::Path,
     sync::Arc,
 };
 
@@ -17,7 +18,7 @@ use super::{
     file::AnyRecord,
     record::Head,
 };
-use crate::{Document, FetchError, Veil, warc::FINAL_ADDRESS, web::lock, without_secrets};
+use crate::{Document, FetchError, Veil, threads::lock, warc::FINAL_ADDRESS, without_secrets};
 
 const MAX_REDIRECTS: usize = 20;
 /// A page that was captured this soon after another may well have been reached from it.
@@ -72,6 +73,11 @@ impl Capture {
     pub fn is_second_look_at(&self, earlier: &Self) -> bool {
         self.entry().original == earlier.entry().original
             && self.time().duration_since(earlier.time()) < SOON
+    }
+
+    /// Those of its archive.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.archive.files()
     }
 
     pub(crate) fn read(&self, limit: usize) -> Result<Document, FetchError> {

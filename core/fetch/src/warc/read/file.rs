@@ -10,7 +10,7 @@ use std::{
 use flate2::bufread::{GzDecoder, MultiGzDecoder};
 
 use super::record::{Record, invalid};
-use crate::{FetchError, saved::GZIP_START, web::lock};
+use crate::{FetchError, saved::GZIP_START, threads::lock};
 
 const BUFFER_BYTES: usize = 32 << 10;
 

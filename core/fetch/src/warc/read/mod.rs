@@ -24,7 +24,7 @@ use rayon::prelude::*;
 use url::Url;
 
 use super::target_uri;
-use crate::{FetchError, web::lock, without_secrets};
+use crate::{FetchError, threads::lock, without_secrets};
 
 /// Any number of WARC files as one.
 pub struct WebArchive {

@@ -22,7 +22,7 @@ use url::Url;
 use uuid::Uuid;
 
 use super::FINAL_ADDRESS;
-use crate::{FetchError, web::lock};
+use crate::{FetchError, threads::lock};
 
 /// Writes WARC files into a folder. Its clones write to the same file, from any thread.
 #[derive(Clone)]
