@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 use memchr::memmem;
-use wrapsmith_page::{Node, NodeKind, Page, Region, Url};
+use wrapsmith_page::{Node, NodeKind, Page, Region, Url, composed};
 
 use crate::Spot;
 
@@ -163,7 +163,7 @@ impl<'p> Finder<'p> {
 
     /// The places of the text in page order. Looser readings are tried only if stricter ones find none.
     pub fn places(&self, text: &str) -> Vec<Place<'p>> {
-        let wanted = squeezed(text);
+        let wanted = squeezed(&composed(text));
         if wanted.is_empty() {
             return Vec::new();
         }

@@ -4,6 +4,7 @@
 //! run of siblings. How the tree is stored is private to this crate.
 
 mod arena;
+mod compose;
 mod css;
 mod grid;
 mod heading;
@@ -23,6 +24,7 @@ mod scan;
 mod text;
 mod tree;
 
+pub use compose::composed;
 pub use css::{CssError, CssSelector};
 pub use json::JsonFault;
 pub use limits::{MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NODES};

@@ -66,6 +66,7 @@ impl Page {
     pub fn parse(bytes: &[u8], origin: &Origin) -> Result<Self, PageError> {
         let (arena, encoding) = parse::parse(bytes, origin.charset.as_deref())?;
         let mut page = Self::of_arena(arena, encoding);
+        page.compose()?;
         page.address = page.find_address(origin.address.as_ref());
         page.base = page.find_base();
         Ok(page)

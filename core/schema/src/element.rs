@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{FieldPath, record::elements_at};
+use crate::{Field, FieldPath, record::elements_at};
 
 /// An element of the output.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +38,28 @@ impl Element {
             Content::Element(element) => Some(element),
             Content::Text(_) => None,
         })
+    }
+
+    /// The elements that these names lead down to, one level for each.
+    pub fn below<'s>(&self, names: impl Iterator<Item = &'s str>) -> Vec<&Element> {
+        names.fold(vec![self], |level, name| {
+            level
+                .into_iter()
+                .flat_map(Self::children)
+                .filter(|child| *child.name == *name)
+                .collect()
+        })
+    }
+
+    /// What this element holds for one of its own fields.
+    pub fn values(&self, field: &Field) -> Vec<String> {
+        if field.is_attribute() {
+            self.attribute(field.path.key()).map(str::to_owned).into_iter().collect()
+        } else if field.is_text() {
+            self.texts().map(str::to_owned).collect()
+        } else {
+            self.children().filter(|child| *child.name == *field.name()).map(Self::text).collect()
+        }
     }
 
     /// The pieces of text that stand directly in this element.

@@ -83,9 +83,7 @@ fn outermost_list(schema: &Schema) -> Option<Field> {
 
 /// The elements at `path`, given the `root` of the output.
 pub(crate) fn elements_at<'e>(root: &'e Element, path: &FieldPath) -> Vec<&'e Element> {
-    path.steps().skip(1).fold(vec![root], |level, step| {
-        level.into_iter().flat_map(Element::children).filter(|child| &*child.name == step).collect()
-    })
+    root.below(path.steps().skip(1))
 }
 
 impl Schema {

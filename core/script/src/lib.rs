@@ -15,6 +15,7 @@ mod rule;
 mod script;
 mod syntax;
 mod trace;
+mod words;
 mod xpath;
 
 pub use completion::{Choice, Completions, complete};
@@ -33,4 +34,5 @@ pub use script::tree::{Callee, Param, SchemaSource};
 pub use script::{FollowId, Script, StartPart, View};
 pub use syntax::Reader;
 pub use trace::{Event, Trace, TraceStep};
+pub use words::{counted, shortened};
 pub use xpath::{Value, XPath, literal};

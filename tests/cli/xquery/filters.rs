@@ -37,6 +37,11 @@ const DATES: &str = "2024-04-23|23/04/2024|4/23/2024|23. 4. 2024|April 23rd, 202
     3 jui 2024|3 May 2024 25:00|May 3-15, 2024|3 May 2024 10:00-11:30|1/5/2024 to 3/5/2024|3 May 2024 9:00 UTC|\
     03/04|29.2.|4/23|3/4 9:00";
 
+const ZONED: &str = "3 Jan 2024 8:30 pm EST|3 Jan 2001 8:30pm pst|Fri, 3 May 2024 20:30:00 EDT|3 May 2024 20:30 (UTC)|\
+    20.30 Uhr, 23.04.2024 MESZ|9 March 2024 8 pm ET|10 March 2024 8 pm ET|3 Nov 2024 12:30 am ET|3 Nov 2024 1:30 am ET|\
+    3 Nov 2024 8 pm ET|3 Jan 2024 9:00 AET|3 July 1999 9:00 AEST|20 March 2001 8 pm ET|3 July 2024 8 pm EST|\
+    3 Jan 2024 8 pm CST|3 Jan 2024 8 pm Eastern Time|3 Jan 2024 20:30 +9999|8 PM SAT OCT 5 2024|3 Jan 2024 8 pm, Hartford CT";
+
 const LINKS: &str = "x.html|../../../y/./z/..|/r o/é?q=é'#f g|?d|#e|//Other.example:443|..\\w|\
     HTTP://A.example:80/a/../b|mailto:a@b.example|./|a%20b/{c}";
 
@@ -54,6 +59,10 @@ pub fn add(cases: &mut Cases) {
     cases.add_rules("//p", ". => number\n. => number('.')\n. => number(',')", &listed(NUMBERS));
     let orders = ". => date\n. => date('dmy')\n. => date('mdy')\n. => date('ymd')\n. => date('dm')\n. => date('md')";
     cases.add_rules("//p", orders, &listed(DATES));
+    cases.add_rules("//p", ". => date", &listed(ZONED));
+    let accented =
+        ". => match('Caf\u{e9}: (.)')\n after('Cafe\u{301}:')\n . annotation 'Cafe\u{301}'";
+    cases.add_rules("//p", accented, "<p>Cafe\u{301}: 5<p>Caf\u{e9}: 6");
     let settled = "page { row in //p {\n where not(contains(., 'x'))
         price = b => number\n day = i => match('on (.+)') => date } }";
     let page =

@@ -1,5 +1,7 @@
 //! Typing and choosing.
 
+use wrapsmith_page::composed;
+
 use super::{
     Form, FormError,
     control::{self, Kind, has, is_option_disabled, option_label, option_value},
@@ -91,8 +93,8 @@ impl Form<'_> {
 }
 
 fn choose(name: &str, choices: &[Choice], wanted: &str) -> Result<usize, FormError> {
-    let words = wanted.trim().to_lowercase();
-    let reads_so = |text: &String| text.to_lowercase() == words;
+    let words = composed(wanted.trim()).to_lowercase();
+    let reads_so = |text: &String| composed(text).to_lowercase() == words;
     let by_value = choices.iter().position(|(value, _)| value == wanted);
     let by_label = || choices.iter().position(|(_, label)| label.as_ref().is_some_and(reads_so));
     let loosely = || choices.iter().position(|(value, _)| reads_so(value));

@@ -28,6 +28,15 @@ fn a_value_is_found_however_it_is_typed() {
 }
 
 #[test]
+fn an_accent_is_found_however_the_page_spells_it() {
+    let html = "<li><img alt='Cafe\u{301}'><b>1</b><li><img alt='The\u{301}'><b>2</b>";
+    for typed in ["Caf\u{e9}", "Cafe\u{301}"] {
+        let taught = Taught::from_json(&list_of("name"), html, &json!([{"name": typed}]), None);
+        assert_eq!(taught.run(html)[1], json!({"name": "Th\u{e9}"}));
+    }
+}
+
+#[test]
 fn a_value_that_stands_in_many_records_is_read_in_its_own() {
     let html = "<table><tr><td>Mug<td>5<td>5<tr><td>Jug<td>5<td>8<tr><td>Pot<td>2<td>5</table>";
     let examples = json!([{"name": "Mug", "stock": "5"}, {"name": "Jug", "stock": "8"}]);

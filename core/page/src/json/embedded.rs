@@ -88,6 +88,7 @@ impl Embedded {
             }
         }
         let mut tree = tree::finish(builder).ok()?;
+        tree.compose().ok()?;
         tree.encoding = page.encoding;
         (tree.address, tree.base) = (page.address.clone(), page.base.clone());
         let place = |((source, name), value): (_, Node)| Place { source, name, value: value.id() };

@@ -53,3 +53,25 @@ fn binary_files_are_refused_and_stray_controls_are_not() {
     assert_eq!(refusal(b"%PDF-1.7\n"), Some(PageError::Pdf));
     assert_eq!(refusal(b"<p>one\x1atwo"), None);
 }
+
+#[test]
+fn accents_join_their_letters() {
+    let text = |html: &str| read(html.as_bytes(), None);
+    assert_eq!(text("<p>Cafe\u{301}/Bar, Zu&#x308;rich"), "Caf\u{e9}/Bar, Z\u{fc}rich");
+    assert_eq!(text("<p>\u{438}\u{306} \u{1112}\u{1161}\u{11ab}"), "\u{439} \u{d55c}");
+    assert_eq!(text(r#"{"name": "Cafe\u0301"}"#), "Caf\u{e9}");
+    assert_eq!(text("<p>\u{fa19}\u{304b}\u{3099}"), "\u{fa19}\u{304c}");
+    let page = crate::page(r#"<script>a = {"name": "Cafe\u0301"}</script>"#);
+    assert_eq!(page.json()[0].text(), "Caf\u{e9}");
+}
+
+#[test]
+fn what_goes_back_to_the_site_keeps_its_spelling() {
+    let html = "<a href=% data-a='img/%.png' data-b='https://a.example/a % b' onclick=go('/%') title=%></a>\
+                <select name=%><option value=%>%<option>%</select>";
+    let page = crate::page(&html.replace('%', "e\u{301}"));
+    let nodes = page.root().descendants().flat_map(|node| node.attributes().chain([node]));
+    let changed: Vec<_> =
+        nodes.filter(|it| it.value().contains('\u{e9}')).map(|it| it.location()).collect();
+    assert_eq!(changed, ["/html/body/a/@title", "/html/body/select/option[1]/text()"]);
+}

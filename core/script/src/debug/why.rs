@@ -9,13 +9,13 @@ use super::Debugger;
 use super::loss::{Loss, Part};
 use super::nearest::{Edit, likeness};
 use super::setting::Setting;
-use super::words::{code, counted, listed, quoted, shown};
+use super::words::{code, listed, quoted, shown};
 use crate::rule::filter::Action;
 use crate::rule::{RuleBody, Source};
 use crate::script::tree::{Block, ItemKind};
 use crate::trace::Event;
 use crate::xpath::tree::{Expr, ExprKind, Type};
-use crate::{Script, Span};
+use crate::{Script, Span, counted};
 
 const MOST_LEFT: usize = 200;
 const FEW: usize = 3;

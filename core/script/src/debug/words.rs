@@ -5,6 +5,7 @@ use wrapsmith_page::{Node, NodeKind, Region, collapse_whitespace};
 use super::Debugger;
 use crate::Span;
 use crate::trace::Event;
+use crate::words::{counted, shortened};
 
 impl Debugger {
     /// What ran: a part of the script, or the element that is entered. A result has none.
@@ -96,10 +97,6 @@ pub(super) fn shown(region: Region<'_>) -> String {
     }
 }
 
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub(super) fn quoted(text: &str) -> String {
     format!("“{}”", shortened(text, 80).replace('\n', " "))
 }
@@ -110,10 +107,4 @@ pub(super) fn listed(texts: &[String]) -> String {
         [only] => quoted(only),
         [first, rest @ ..] => format!("{} and {} more", quoted(first), rest.len()),
     }
-}
-
-fn shortened(text: &str, most: usize) -> String {
-    text.char_indices()
-        .nth(most)
-        .map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -56,8 +56,8 @@ impl Program {
             for (record, top, depth) in places {
                 let is_lacking =
                     matches!(expected, Expected::AtLeast(_)) && gaps.explain(record, &field.path);
-                let holders = elements_below(top, block.steps().skip(depth));
-                let faults = holders.iter().flat_map(|it| expected.unmet_by(&values_of(it, field)));
+                let holders = top.below(block.steps().skip(depth));
+                let faults = holders.iter().flat_map(|it| expected.unmet_by(&it.values(field)));
                 let problem = |message| Problem {
                     field: field.path.clone(),
                     record,
@@ -146,26 +146,7 @@ impl Key {
 
     /// Elements that have none of the key's fields are not known to be the same.
     fn of(&self, element: &Element) -> Option<String> {
-        let values: Vec<_> = self.fields.iter().map(|field| values_of(element, field)).collect();
+        let values: Vec<_> = self.fields.iter().map(|field| element.values(field)).collect();
         values.iter().any(|it| !it.is_empty()).then(|| format!("{values:?}"))
-    }
-}
-
-fn elements_below<'e, 's>(
-    top: &'e Element,
-    steps: impl Iterator<Item = &'s str>,
-) -> Vec<&'e Element> {
-    steps.fold(vec![top], |level, step| {
-        level.into_iter().flat_map(Element::children).filter(|child| *child.name == *step).collect()
-    })
-}
-
-fn values_of(holder: &Element, field: &Field) -> Vec<String> {
-    if field.is_attribute() {
-        holder.attribute(field.path.key()).map(str::to_owned).into_iter().collect()
-    } else if field.is_text() {
-        holder.texts().map(str::to_owned).collect()
-    } else {
-        holder.children().filter(|child| *child.name == *field.name()).map(Element::text).collect()
     }
 }

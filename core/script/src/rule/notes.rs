@@ -8,6 +8,7 @@ use super::column::Column;
 use super::filter::Filter;
 use crate::diagnostic::Span;
 use crate::trace::Event;
+use crate::words::shortened;
 
 #[derive(Default)]
 pub(crate) struct Notes {
@@ -53,8 +54,5 @@ impl Notes {
 }
 
 pub(super) fn excerpt(text: &str) -> String {
-    const LENGTH: usize = 60;
-    text.char_indices()
-        .nth(LENGTH)
-        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    shortened(text, 60)
 }

@@ -92,6 +92,15 @@ impl Script {
         Self::parse(&[&self.source[..span.start], &text, &self.source[span.end..]].concat())
     }
 
+    pub(super) fn all_spliced(&self, mut splices: Vec<Splice>) -> Edited {
+        splices.sort_by_key(|(span, _)| span.start);
+        let mut source = self.source.to_string();
+        for (span, text) in splices.into_iter().rev() {
+            source.replace_range(span, &text);
+        }
+        Self::parse(&source)
+    }
+
     fn is_blank_inside(&self, block: &Block) -> bool {
         self.source[block.braces.start + 1..block.braces.end - 1].trim().is_empty()
     }

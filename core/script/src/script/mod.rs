@@ -1,5 +1,6 @@
 //! A wrapper script: its text, what it says, and edits that leave the rest of it alone.
 
+mod calls;
 mod edit;
 mod holes;
 mod implied;
@@ -64,6 +65,12 @@ impl Script {
 
     pub fn params(&self) -> &[Param] {
         &self.tree.params
+    }
+
+    /// The `given` values, and the default of each other parameter that has one.
+    pub fn params_with_defaults(&self, given: &Params) -> Params {
+        let default = |param: &Param| Some((param.name.clone(), param.default.clone()?));
+        self.params().iter().filter_map(default).chain(given.clone()).collect()
     }
 
     /// The address after `start` as it is written, holes and all.

@@ -106,15 +106,6 @@ impl Script {
         let rest = self.source[span.end..].lines().next().unwrap_or_default();
         start..span.end + if rest.trim_start().starts_with('#') { rest.len() } else { 0 }
     }
-
-    fn all_spliced(&self, mut splices: Vec<Splice>) -> Edited {
-        splices.sort_by_key(|(span, _)| span.start);
-        let mut source = self.source.to_string();
-        for (span, text) in splices.into_iter().rev() {
-            source.replace_range(span, &text);
-        }
-        Self::parse(&source)
-    }
 }
 
 fn with_follows(block: &Block) -> impl Iterator<Item = &Block> {

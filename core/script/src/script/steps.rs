@@ -69,13 +69,7 @@ pub struct Probe {
 
 impl Probe {
     fn value<'p>(&self, page: &'p Page, params: &Params) -> Value<'p, 'p> {
-        let session = Session::with_params(params.clone());
-        match session.at(page.root().region()).value(&self.expr) {
-            Value::Nodes(regions) => Value::Nodes(regions),
-            Value::Boolean(truth) => Value::Boolean(truth),
-            Value::Number(number) => Value::Number(number),
-            Value::Text(text) => Value::Text(text.into_owned().into()),
-        }
+        Session::with_params(params.clone()).at(page.root().region()).value(&self.expr).into_owned()
     }
 
     pub fn holds(&self, page: &Page, params: &Params) -> bool {
@@ -184,14 +178,8 @@ impl Script {
 
     /// Removes the steps for a kind of page, with its `render`.
     pub fn without_steps(&self, page: Option<&FollowId>) -> Edited {
-        let mut spans: Vec<_> = self.steps(page).spans().collect();
-        spans.sort_by_key(|span| span.start);
-        let mut source = self.source.to_string();
-        for span in spans.into_iter().rev() {
-            let (removed, filler) = self.layout().removal(span.clone());
-            source.replace_range(removed, &filler);
-        }
-        Self::parse(&source)
+        let removal = |span: &Span| self.layout().removal(span.clone());
+        self.all_spliced(self.steps(page).spans().map(removal).collect())
     }
 
     /// Where a form's field is given just this parameter.

@@ -115,6 +115,7 @@ pub(crate) struct Follow {
 #[derive(Debug)]
 pub(crate) struct Call {
     pub callee: Callee,
+    pub callee_span: Span,
     /// What follows `on`.
     pub link: Option<RuleBody>,
     pub arguments: Vec<(String, RuleBody)>,

@@ -1,10 +1,11 @@
 //! XPath's operators, literals and function calls.
 
 use regex::{Regex, RegexBuilder};
-use wrapsmith_page::CssSelector;
+use wrapsmith_page::{CssSelector, composed};
 
 use super::cursor::{Cursor, Parsed};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::words::counted;
 use crate::xpath::functions::{self, Function, Parameter};
 use crate::xpath::tree::{Arithmetic, Comparison, Expr, ExprKind, Type};
 
@@ -144,7 +145,7 @@ impl Cursor<'_> {
         let kind = if self.rest().starts_with('(') {
             self.bracketed(")", Self::expression)?.kind
         } else if self.at_string() {
-            ExprKind::Text(self.string("text")?.0.into())
+            ExprKind::Text(composed(self.string("text")?.0).into())
         } else if let Some(number) = self.number() {
             ExprKind::Number(number)
         } else if self.eat("$") {
@@ -173,7 +174,7 @@ impl Cursor<'_> {
         })?;
         let mut arguments = self.arguments(Self::expression)?;
         if !function.accepts(arguments.len()) {
-            let message = format!("`{name}` cannot take {}", count_of_arguments(arguments.len()));
+            let message = format!("`{name}` cannot take {}", counted(arguments.len(), "argument"));
             return Err(Diagnostic::new(self.span_from(span.start), message)
                 .hint(format!("write {}", function.usage())));
         }
@@ -206,7 +207,7 @@ fn prepare(argument: &mut Expr, parameter: Parameter, function: &Function) -> Pa
 const MAX_PATTERN_BYTES: usize = 16 << 20;
 
 pub(super) fn pattern(text: &str, span: Span) -> Parsed<Regex> {
-    RegexBuilder::new(text).size_limit(MAX_PATTERN_BYTES).build().map_err(|fault| {
+    RegexBuilder::new(&composed(text)).size_limit(MAX_PATTERN_BYTES).build().map_err(|fault| {
         if let regex::Error::CompiledTooBig(_) = fault {
             let message = format!(
                 "this pattern compiles to more than the limit of {} MiB",
@@ -231,8 +232,4 @@ pub(crate) fn require_nodes(expr: &Expr, user: &str) -> Parsed<()> {
         )
         .hint("write a path, without quotes around it")),
     }
-}
-
-pub(super) fn count_of_arguments(count: usize) -> String {
-    format!("{count} argument{}", if count == 1 { "" } else { "s" })
 }

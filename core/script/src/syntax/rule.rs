@@ -1,14 +1,16 @@
 //! What stands right of a rule's `=`: sources, filters and the annotation.
 
 use regex::Regex;
+use wrapsmith_page::composed;
 
 use super::cursor::{Cursor, Parsed};
-use super::expression::{count_of_arguments, pattern};
+use super::expression::pattern;
 use super::require_nodes;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::rule::date::Order;
 use crate::rule::filter::{Action, Argument, FILTERS, Filter};
 use crate::rule::{Annotation, RuleBody, Source};
+use crate::words::counted;
 
 impl Cursor<'_> {
     pub(crate) fn parse_rule_body(source: &str) -> Parsed<RuleBody> {
@@ -27,7 +29,7 @@ impl Cursor<'_> {
         }
         let annotation = if self.continues_with("annotation") {
             let (label, span) = self.string("the label")?;
-            Some(Annotation { label: label.to_owned(), span })
+            Some(Annotation { label: composed(label).into(), span })
         } else {
             None
         };
@@ -75,7 +77,7 @@ impl Cursor<'_> {
         };
         let span = self.span_from(name_span.start);
         let action = action(&entry.argument, &arguments).unwrap_or_else(|| {
-            let message = format!("`{name}` cannot take {}", count_of_arguments(arguments.len()));
+            let message = format!("`{name}` cannot take {}", counted(arguments.len(), "argument"));
             Err(Diagnostic::new(span.clone(), message).hint(format!("write {}", entry.usage)))
         })?;
         Ok(Filter { action, span })
@@ -86,7 +88,7 @@ impl Cursor<'_> {
 fn action(wanted: &Argument, given: &[(&str, Span)]) -> Option<Parsed<Action>> {
     Some(match (wanted, given) {
         (Argument::Pattern(build), [(text, span)]) => pattern(text, span.clone()).map(build),
-        (Argument::Text(build), [(text, _)]) => Ok(build((*text).to_owned())),
+        (Argument::Text(build), [(text, _)]) => Ok(build(composed(text).into())),
         (Argument::DecimalMark(build), []) => Ok(build(None)),
         (Argument::DecimalMark(build), [(mark @ ("." | ","), _)]) => Ok(build(mark.chars().next())),
         (Argument::DecimalMark(_), [(_, span)]) => {
@@ -101,7 +103,7 @@ fn action(wanted: &Argument, given: &[(&str, Span)]) -> Option<Parsed<Action>> {
         (Argument::Replacement(build), [(sought, span), (text, text_span)]) => {
             pattern(sought, span.clone()).and_then(|sought| {
                 check_groups(&sought, text, text_span)?;
-                Ok(build(sought, (*text).to_owned()))
+                Ok(build(sought, composed(text).into()))
             })
         }
         (Argument::Nothing(build), []) => Ok(build()),

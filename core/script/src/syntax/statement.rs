@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use wrapsmith_page::composed;
+
 use super::cursor::{Cursor, Parsed};
 use super::expression::pattern;
 use super::script::given_twice;
@@ -32,11 +34,13 @@ impl Cursor<'_> {
     pub(super) fn wrapper_call(&mut self) -> Parsed<Call> {
         let start = self.start();
         self.eat_word("call");
+        let callee_start = self.start();
         let callee = if self.eat_word("self") {
             Callee::Itself
         } else {
             Callee::File(self.string("the wrapper's file")?.0.to_owned())
         };
+        let callee_span = self.span_from(callee_start);
         let link = self.continues_with("on").then(|| self.rule_body()).transpose()?;
         let mut arguments: Vec<(String, _)> = Vec::new();
         let mut has_more = self.continues_with("with");
@@ -52,7 +56,7 @@ impl Cursor<'_> {
             arguments.push((name.to_owned(), self.rule_body()?));
             has_more = self.eat(",");
         }
-        Ok(Call { callee, link, arguments, span: self.span_from(start) })
+        Ok(Call { callee, callee_span, link, arguments, span: self.span_from(start) })
     }
 
     pub(super) fn expectation(&mut self, start: usize) -> Parsed<Expectation> {
@@ -71,7 +75,8 @@ impl Cursor<'_> {
             return pattern(text, span).map(Expected::Like);
         }
         if self.attempt(|next| next.eat_word("among") && next.rest().starts_with('(')) {
-            return self.arguments(Self::text_or_number).map(Expected::Among);
+            let word = |cursor: &mut Self| Ok(composed(&cursor.text_or_number()?).into());
+            return self.arguments(word).map(Expected::Among);
         }
         match (self.bound("from")?, self.bound("to")?) {
             (None, None) => Err(self.expected("what is expected").hint(EXPECT_FORMS)),

@@ -1,12 +1,14 @@
 //! Comparisons, as section 3.4 of the specification defines them.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 
 use wrapsmith_page::Region;
 
+use super::select::Order;
+use super::session::Shared;
+
 use super::tree::{Comparison, Expr, Type};
-use super::value::number_in;
+
 use super::{Focus, Value};
 
 impl<'e, 'p> Focus<'e, 'p> {
@@ -20,13 +22,27 @@ impl<'e, 'p> Focus<'e, 'p> {
 
     fn compare(self, left: &'e Expr, operator: Comparison, right: &'e Expr) -> bool {
         match (left.result_type(), right.result_type()) {
-            (Type::Nodes, Type::Nodes) => {
-                operator.holds_between(&self.nodes(left), &self.nodes(right))
-            }
+            (Type::Nodes, Type::Nodes) => self.compare_sets(left, operator, right),
             (_, Type::Nodes) => {
                 self.compare_with_value(right, operator.mirrored(), &self.value(left))
             }
             _ => self.compare_with_value(left, operator, &self.value(right)),
+        }
+    }
+
+    /// The larger set is the one to look up in, as it is likely the same for the next context.
+    fn compare_sets(self, left: &'e Expr, operator: Comparison, right: &'e Expr) -> bool {
+        let nodes = |side: &'e Expr| -> (&'e Expr, Shared<'p>) {
+            (side, self.shared(side).unwrap_or_else(|| self.nodes(side).into()))
+        };
+        let ((side, many), operator, (_, few)) = match (nodes(left), nodes(right)) {
+            (left, right) if left.1.len() < right.1.len() => (right, operator.mirrored(), left),
+            (left, right) => (left, operator, right),
+        };
+        let mut texts = few.iter().map(|node| Value::Text(node.string_value()));
+        match self.session.summary(side, &many) {
+            Some(summary) => texts.any(|text| summary.has_any(operator, &text)),
+            None => texts.any(|text| many.iter().any(|&node| operator.holds_of(node, &text))),
         }
     }
 
@@ -41,14 +57,18 @@ impl<'e, 'p> Focus<'e, 'p> {
             (Type::Nodes, Value::Boolean(_)) => {
                 operator.holds(&Value::Boolean(self.boolean(left)), right)
             }
-            (Type::Nodes, _) => {
-                let holds =
-                    |node: Region<'p>| operator.holds(&Value::Text(node.string_value()), right);
-                self.each_in_any_order(left, &mut |node| {
-                    if holds(node) { Break(()) } else { Continue(()) }
-                })
-                .is_break()
-            }
+            (Type::Nodes, _) => match self.shared(left) {
+                Some(nodes) => self.session.summary(left, &nodes).map_or_else(
+                    || nodes.iter().any(|&node| operator.holds_of(node, right)),
+                    |summary| summary.has_any(operator, right),
+                ),
+                None => {
+                    let mut test = |node| {
+                        if operator.holds_of(node, right) { Break(()) } else { Continue(()) }
+                    };
+                    self.search(left, Order::Any, &mut test).is_break()
+                }
+            },
             _ => operator.holds(&self.value(left), right),
         }
     }
@@ -65,7 +85,7 @@ impl Comparison {
         }
     }
 
-    fn holds(self, left: &Value<'_, '_>, right: &Value<'_, '_>) -> bool {
+    pub(super) fn holds(self, left: &Value<'_, '_>, right: &Value<'_, '_>) -> bool {
         let equal = || match (left, right) {
             (Value::Text(left), Value::Text(right)) => left == right,
             (Value::Boolean(_), _) | (_, Value::Boolean(_)) => left.is_true() == right.is_true(),
@@ -80,27 +100,7 @@ impl Comparison {
         }
     }
 
-    /// Whether it holds for some pair of nodes, found without trying every pair.
-    fn holds_between(self, left: &[Region<'_>], right: &[Region<'_>]) -> bool {
-        let texts = |nodes: &[Region<'_>]| -> HashSet<String> {
-            nodes.iter().map(|node| node.string_value().into()).collect()
-        };
-        let extreme = |nodes: &[Region<'_>], pick: fn(f64, f64) -> f64| {
-            Value::Number(
-                nodes.iter().map(|node| number_in(&node.string_value())).fold(f64::NAN, pick),
-            )
-        };
-        match self {
-            Self::Equal => !texts(left).is_disjoint(&texts(right)),
-            Self::NotEqual => {
-                !left.is_empty()
-                    && !right.is_empty()
-                    && texts(left).union(&texts(right)).nth(1).is_some()
-            }
-            Self::Less | Self::LessOrEqual => {
-                self.holds(&extreme(left, f64::min), &extreme(right, f64::max))
-            }
-            Self::Greater | Self::GreaterOrEqual => self.mirrored().holds_between(right, left),
-        }
+    fn holds_of(self, node: Region<'_>, right: &Value<'_, '_>) -> bool {
+        self.holds(&Value::Text(node.string_value()), right)
     }
 }

@@ -9,6 +9,7 @@ mod index;
 mod select;
 mod session;
 mod step;
+mod summary;
 pub(crate) mod tree;
 mod value;
 mod variable;

@@ -8,6 +8,7 @@ use wrapsmith_page::Region;
 use super::axis::Flow;
 use super::session::{Search, Shared};
 use super::tree::{Expr, ExprKind, Path, PathStart, Step};
+use super::value::number_in;
 use super::{Focus, Value};
 
 pub(crate) type Visit<'v, 'p> = &'v mut dyn FnMut(Region<'p>) -> Flow;
@@ -42,10 +43,38 @@ impl<'e, 'p> Focus<'e, 'p> {
     }
 
     pub(super) fn count(self, expr: &'e Expr) -> usize {
-        self.recalled(expr).or_else(|| self.recalled_from_above(expr)).map_or_else(
+        self.shared(expr).map_or_else(
             || collect(|add| self.search(expr, Order::Document, add)).len(),
             |nodes| nodes.len(),
         )
+    }
+
+    /// The nodes of an expression that many contexts have in common, once that is known.
+    pub(super) fn shared(self, expr: &'e Expr) -> Option<Shared<'p>> {
+        match &expr.kind {
+            ExprKind::Local(local) => self.session.bound(local.slot).nodes(),
+            ExprKind::Path(Path { from: PathStart::Context, steps }) => {
+                self.recalled_from_above(expr, steps)
+            }
+            ExprKind::Path(Path { from: PathStart::Nodes(start), steps })
+                if matches!(start.kind, ExprKind::Local(_)) =>
+            {
+                self.recalled_below(expr, &self.shared(start)?, steps)
+            }
+            _ => self.recalled(expr),
+        }
+    }
+
+    pub(super) fn sum(self, expr: &'e Expr) -> f64 {
+        let add = |nodes: &[Region<'p>]| {
+            nodes.iter().fold(0.0, |sum, node| sum + number_in(&node.string_value()))
+        };
+        match self.shared(expr) {
+            Some(nodes) => {
+                self.session.summary(expr, &nodes).map_or_else(|| add(&nodes), |it| it.sum)
+            }
+            None => add(&self.nodes(expr)),
+        }
     }
 
     /// Visits, in document order, where the first `count` steps of a path lead.
@@ -72,16 +101,19 @@ impl<'e, 'p> Focus<'e, 'p> {
     }
 
     /// The nodes of a path such as `../li`, which many records have in common.
-    fn recalled_from_above(self, expr: &'e Expr) -> Option<Shared<'p>> {
-        let ExprKind::Path(Path { from: PathStart::Context, steps }) = &expr.kind else {
-            return None;
-        };
-        let (climb, descent) =
-            climb_and_descent(steps).filter(|it| !it.1.iter().any(Step::varies))?;
-        let &[top] = &collect(|add| self.walk(&[self.region], climb, Order::Document, add))[..]
-        else {
-            return None;
-        };
+    fn recalled_from_above(self, expr: &'e Expr, steps: &'e [Step]) -> Option<Shared<'p>> {
+        let (climb, descent) = climb_and_descent(steps)?;
+        let tops = collect(|add| self.walk(&[self.region], climb, Order::Document, add));
+        self.recalled_below(expr, &tops, descent)
+    }
+
+    fn recalled_below(
+        self,
+        expr: &'e Expr,
+        tops: &[Region<'p>],
+        descent: &'e [Step],
+    ) -> Option<Shared<'p>> {
+        let (&[top], false) = (tops, descent.iter().any(Step::varies)) else { return None };
         let search = |add: Visit<'_, 'p>| self.walk(&[top], descent, Order::Document, add);
         self.session.remembered(Search::Whole(expr), top, search)
     }
@@ -114,7 +146,7 @@ impl<'e, 'p> Focus<'e, 'p> {
         self.region.page().root().region()
     }
 
-    fn search(self, expr: &'e Expr, order: Order, visit: Visit<'_, 'p>) -> Flow {
+    pub(super) fn search(self, expr: &'e Expr, order: Order, visit: Visit<'_, 'p>) -> Flow {
         match &expr.kind {
             ExprKind::Path(path) => self.path(&path.from, &path.steps, order, visit),
             ExprKind::Filter(nodes, predicates) => {

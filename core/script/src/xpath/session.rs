@@ -4,12 +4,13 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use wrapsmith_page::{Node, Page, Region};
+use wrapsmith_page::{Node, Page, Region, composed};
 
 use super::Allowance;
 use super::axis::Flow;
 use super::index::Indexes;
 use super::select::{Visit, collect};
+use super::summary::Summary;
 use super::tree::{Expr, Step};
 use super::variable::{Bound, JoinIndex};
 use crate::script::params::Params;
@@ -37,6 +38,8 @@ pub(crate) struct Session<'p> {
     joins: RefCell<BTreeMap<*const Step, (Region<'p>, Rc<JoinIndex<'p>>)>>,
     /// Where each search last started, and its nodes once it has started there twice.
     searches: RefCell<BTreeMap<Search, (Region<'p>, Option<Shared<'p>>)>>,
+    /// For each side of a comparison, the nodes that it last had.
+    summaries: RefCell<BTreeMap<*const Expr, (Shared<'p>, Rc<Summary<'p>>)>>,
     ids: OnceCell<HashMap<&'p str, Node<'p>>>,
     pub(super) indexes: Indexes<'p>,
 }
@@ -51,7 +54,8 @@ pub(crate) struct Focus<'e, 'p> {
 }
 
 impl<'p> Session<'p> {
-    pub fn with_params(params: Params) -> Self {
+    pub fn with_params(mut params: Params) -> Self {
+        params.values_mut().for_each(|value| *value = composed(value).into());
         Self { params, ..Self::default() }
     }
 
@@ -101,6 +105,19 @@ impl<'p> Session<'p> {
         let nodes: Option<Shared> = known.map(|_| collect(search).into());
         self.searches.borrow_mut().insert(key, (from, nodes.clone()));
         nodes
+    }
+
+    /// Nothing for a few nodes, which are sooner gone through.
+    pub(super) fn summary(&self, expr: &Expr, nodes: &Shared<'p>) -> Option<Rc<Summary<'p>>> {
+        const FEW: usize = 4;
+        if nodes.len() <= FEW {
+            return None;
+        }
+        let (key, mut summaries) = (std::ptr::from_ref(expr), self.summaries.borrow_mut());
+        if summaries.get(&key).is_none_or(|(known, _)| !Rc::ptr_eq(known, nodes)) {
+            summaries.insert(key, (nodes.clone(), Summary::of(nodes).into()));
+        }
+        Some(summaries[&key].1.clone())
     }
 
     pub(super) fn element_with_id(&self, page: &'p Page, id: &str) -> Option<Node<'p>> {

@@ -54,7 +54,7 @@ impl<'t, 'p> Value<'t, 'p> {
 }
 
 impl<'p> Value<'_, 'p> {
-    pub(super) fn into_owned<'t>(self) -> Value<'t, 'p> {
+    pub(crate) fn into_owned<'t>(self) -> Value<'t, 'p> {
         match self {
             Self::Nodes(nodes) => Value::Nodes(nodes),
             Self::Text(text) => Value::Text(text.into_owned().into()),

@@ -29,7 +29,11 @@ pub(crate) enum Bound<'p> {
 /// The nodes that a path reaches before its varying step, by the values that the step compares.
 pub(super) type JoinIndex<'p> = HashMap<String, Vec<Region<'p>>>;
 
-impl Bound<'_> {
+impl<'p> Bound<'p> {
+    pub(super) fn nodes(self) -> Option<Shared<'p>> {
+        if let Self::Nodes(nodes) = self { Some(nodes) } else { None }
+    }
+
     /// Of nodes, what a person sees in the first.
     pub fn text(&self) -> String {
         match self {

@@ -54,6 +54,72 @@ fn a_column_settles_the_order_of_its_dates_or_leaves_them_alone() {
 }
 
 #[test]
+fn a_zone_is_its_offset_on_that_day_or_is_refused() {
+    let offset = |text: &str| {
+        let date = values(&format!("<p>{text}"), "//p => date").concat();
+        if date == text {
+            "refused".to_owned()
+        } else {
+            date["2024-01-03T20:30:00".len()..].to_owned()
+        }
+    };
+    for (text, expected) in [
+        ("3 Jan 2024 8:30 pm EST", "-05:00"),
+        ("3 Jan 2001 8:30pm pst", "-08:00"),
+        ("Fri, 3 May 2024 20:30:00 EDT", "-04:00"),
+        ("20.30 Uhr, 23.04.2024 MESZ", "+02:00"),
+        ("20:30 Uhr MEZ, 23.01.2024", "+01:00"),
+        ("3 May 2024 20:30 (UTC)", "Z"),
+        ("9 March 2024 8 pm ET", "-05:00"),
+        ("10 March 2024 8 pm ET", "-04:00"),
+        ("3 Nov 2024 12:30 am ET", "-04:00"),
+        ("3 Nov 2024 8 pm ET", "-05:00"),
+        ("3 Jan 2024 9:00 AET", "+11:00"),
+        ("3 July 2024 9:00 AEST", "+10:00"),
+        ("3 May 2024 20:30:00 GMT+0200 (Central European Summer Time)", "+02:00"),
+        ("3 Nov 2024 1:30 am ET", "refused"),
+        ("20 March 2001 8 pm ET", "refused"),
+        ("3 July 2024 8 pm EST", "refused"),
+        ("3 Jan 2024 8 pm CST", "refused"),
+        ("3 Jan 2024 8 pm CLST", "refused"),
+        ("3 Jan 2024 8 pm Eastern Time", "refused"),
+        ("3 Jan 2024 20:30 Europe/Oslo", "refused"),
+        ("3 Jan 2024 20:30 +9999", "refused"),
+        ("8 PM SAT OCT 5 2024", ""),
+        ("3 mai 2024 à 20h30 et demain", ""),
+        ("3 Jan 2024 8 pm in Hartford, CT", ""),
+    ] {
+        assert_eq!(offset(text), expected, "{text}");
+    }
+    let stated = values("<p>3 Jan 2024 8 pm CST", "//p => replace('CST', 'UTC-0600') => date");
+    assert_eq!(stated, ["2024-01-03T20:00:00-06:00"]);
+}
+
+#[test]
+fn an_accent_matches_however_the_page_and_the_script_spell_it() {
+    let page =
+        "<p>Café: 5</p><i>3 février 2024</i><table><tr><th>Café<th>Bar<tr><td>5<td>6</table>";
+    let spellings = ["\u{e9}", "e\u{301}"];
+    for (rule, expected) in [
+        ("//p => match('Café: (.)')", "5"),
+        ("//p => replace('^Caf[éè]: ', '')", "5"),
+        ("//p => split('é:') => join('')", "Caf5"),
+        ("after('CAFé:')", "5"),
+        ("//td[column('Café')]", "5"),
+        ("//td annotation 'Café'", "5"),
+        ("count(//*[text() = 'Café' or starts-with(text(), 'Café:')])", "2"),
+        ("//i => date", "2024-02-03"),
+    ] {
+        for (on_page, in_rule) in
+            spellings.into_iter().flat_map(|it| spellings.map(|other| (it, other)))
+        {
+            let found = values(&page.replace('é', on_page), &rule.replace('é', in_rule));
+            assert_eq!(found[..1], [expected], "{rule}");
+        }
+    }
+}
+
+#[test]
 fn paragraphs_keeps_the_breaks_that_a_person_sees() {
     let page = "<div><h3>Ash\n Inn</h3><p>One <b>two</b><br>three<br> <br>four<script>x()</script></p>\
                 <ul><li>Spa<li>Bar</ul><table><tr><td>a<td>b<tr><td>c</table><pre>d\ne</pre></div>";

@@ -64,6 +64,7 @@ fn names_match_in_any_namespace_and_letter_case() {
             ("//@xlink:href", "h"),
             ("//o:p | //o:*", "c"),
             ("namespace-uri(//svg)", "http://www.w3.org/2000/svg"),
+            ("namespace-uri(//@xlink:href)", "http://www.w3.org/1999/xlink"),
             ("count(//namespace::*)", "0"),
         ],
     );
@@ -72,6 +73,56 @@ fn names_match_in_any_namespace_and_letter_case() {
 #[test]
 fn operators_are_also_element_names() {
     check("<div>6<mod>2</mod></div>", &[("//div/text() div //mod", "3"), ("//mod * //div/*", "4")]);
+}
+
+#[test]
+fn the_longest_token_wins_and_the_one_before_it_decides_its_kind() {
+    check(
+        "<p><a-b>5</a-b><a>9</a><b>4</b><or>1</or><text>2</text>",
+        &[
+            ("//p/a-b", "5"),
+            ("//a -//b", "5"),
+            ("count(//p[* * * = 25][or or or][text = 2][not(text ())][child :: a])", "1"),
+            ("5div 2", "2.5"),
+            ("1--1.", "2"),
+        ],
+    );
+    for faulty in
+        ["5 div2", "1 and-1", "1e3", "1..2", ".[1]", "/ * 2", "/ / p", "text('a')", "(1)[1]"]
+    {
+        assert!(XPath::parse(faulty).is_err(), "{faulty}");
+    }
+}
+
+#[test]
+fn a_set_that_many_nodes_are_compared_with_gives_what_its_members_give() {
+    let others = ["1", "3", "03", "-0", "x", "", "9"];
+    for members in [["3", "3.0", "1", "0", "5"], ["3"; 5], ["3", "3", "3", "3", "x"], ["x"; 5]] {
+        let html = format!("<p>{}<li>{}", others.join("<p>"), members.join("<li>"));
+        for operator in ["=", "!=", "<", "<=", ">", ">="] {
+            for own in [".", "string()", "number()"] {
+                let count = |test: String| result(&html, &format!("count(//p[{test}])"));
+                let each =
+                    |form: &str| members.map(|it| form.replace('%', &literal(it))).join(" or ");
+                for form in [format!("{own} {operator} %"), format!("% {operator} {own}")] {
+                    assert_eq!(
+                        count(form.replace('%', "//li")),
+                        count(each(&form)),
+                        "{form} {members:?}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Each would take minutes if it went through the set for each node.
+#[test]
+fn two_long_lists_are_compared_in_one_pass() {
+    let html: String = (0..30_000).map(|at| format!("<i>{at}</i><b>{}</b>", 2 * at)).collect();
+    for test in [". = //b", "../b = number()", ". - 15000 >= //b", ". < sum(//i) div count(//i)"] {
+        assert_eq!(result(&html, &format!("count(//i[{test}])")), "15000", "{test}");
+    }
 }
 
 #[test]

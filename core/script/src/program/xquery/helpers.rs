@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::code::literal;
+use crate::rule::date::zones::{LIKE_A_ZONE, LOWER_CASE_ZONE, NO_ZONE, Summer, ZONES, Zone};
 use crate::rule::date::{FILLERS, LANGUAGES};
 use crate::rule::number::SCALE_WORDS;
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 11] = [
     include_str!("helpers/layout.xq"),
     include_str!("helpers/filters.xq"),
     include_str!("helpers/text.xq"),
@@ -15,6 +16,7 @@ const FILES: [&str; 10] = [
     include_str!("helpers/tables.xq"),
     include_str!("helpers/numbers.xq"),
     include_str!("helpers/dates.xq"),
+    include_str!("helpers/zones.xq"),
     include_str!("helpers/markup.xq"),
     include_str!("helpers/xpath.xq"),
     include_str!("helpers/parts.xq"),
@@ -28,10 +30,37 @@ static DECLARATIONS: LazyLock<Vec<String>> = LazyLock::new(|| {
         let between = if name == "months" { ",\n  " } else { ", " };
         format!("declare variable $local:{name} := (\n  {}\n);", words.join(between))
     });
+    let patterns =
+        [("like-a-zone", LIKE_A_ZONE), ("no-zone", NO_ZONE), ("lower-case-zone", LOWER_CASE_ZONE)]
+            .map(|(name, pattern)| {
+                format!("declare variable $local:{name} := {};", literal(pattern))
+            });
     let files = FILES.map(|file| file.replace('\r', ""));
     let written = files.iter().flat_map(|file| file.trim().split("\n\n"));
-    written.map(str::to_owned).chain(lists).collect()
+    written.map(str::to_owned).chain(lists).chain(patterns).chain([zones()]).collect()
 });
+
+fn zones() -> String {
+    let days = |Summer { start, end, since }| {
+        let [start, end] = [start, end].map(|(month, day)| format!("'{month:02}-{day:02}'"));
+        format!("'start': {start}, 'end': {end}, 'since': {since}")
+    };
+    let entries = ZONES.iter().flat_map(|&(names, zone)| {
+        let members = match zone {
+            Zone::Fixed(offset) => format!("'winter': '{offset}'"),
+            Zone::Winter(offset, summer) => format!("'winter': '{offset}', {}", days(summer)),
+            Zone::Seasonal([one, other], summer) => {
+                format!("'winter': '{one}', 'summer': '{other}', {}", days(summer))
+            }
+            Zone::Ambiguous => String::new(),
+        };
+        names.split(' ').map(move |name| format!("  '{name}': map {{ {members} }}"))
+    });
+    format!(
+        "declare variable $local:zones := map {{\n{}\n}};",
+        entries.collect::<Vec<_>>().join(",\n")
+    )
+}
 
 /// The declarations that `code` needs, directly or not.
 pub(super) fn used_by(code: &str) -> Vec<&'static str> {

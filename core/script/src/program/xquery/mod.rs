@@ -13,6 +13,7 @@ mod tree;
 use std::collections::{HashMap, HashSet};
 
 pub use tree::page_as_xml;
+use wrapsmith_page::composed;
 
 use super::{ErrandKind, Program};
 use crate::diagnostic::{Diagnostic, Span};
@@ -93,7 +94,7 @@ impl<'p> Writer<'p> {
             if param.name.contains(':') {
                 return Err(refusal(&param.span, "a parameter with `:` in its name"));
             }
-            let default = param.default.iter().map(|it| format!(" := {}", literal(it)));
+            let default = param.default.iter().map(|it| format!(" := {}", literal(&composed(it))));
             let default: String = default.collect();
             let declaration = format!("${} as xs:string external{default}", param.name);
             writer.declarations.push(format!("declare variable {declaration};"));

@@ -2,6 +2,7 @@
 
 mod months;
 mod time;
+pub(crate) mod zones;
 
 use jiff::civil::Date;
 pub(crate) use months::LANGUAGES;
@@ -52,6 +53,10 @@ pub(crate) enum DateFault {
     NoYear,
     #[error("is not a date in that order")]
     OtherOrder,
+    #[error(
+        "names a time zone whose offset is in doubt; state it first, as in `replace('CST', 'UTC-0600')`"
+    )]
+    Zone,
 }
 
 #[derive(Clone, Copy)]
@@ -66,13 +71,14 @@ pub(super) fn read(
     order: Option<Order>,
     column: &mut Column,
 ) -> Result<String, DateFault> {
-    let mut text = westernised(text).to_lowercase();
+    let mut text = westernised(text).into_owned();
     let time = time::take(&mut text)?;
+    let text = text.to_lowercase();
     let tokens = tokens(&text);
     let numbers = tokens.iter().filter(|token| matches!(token, Digits(_))).count();
     let day = match numbers {
         _ if matches!(order, Some(Order::DayMonth | Order::MonthDay)) => {
-            let day = without_year(&tokens, order).filter(|_| time.is_empty());
+            let day = without_year(&tokens, order).filter(|_| time.is_none());
             return day.ok_or(DateFault::OtherOrder);
         }
         2 if [Order::DayMonth, Order::MonthDay]
@@ -81,13 +87,14 @@ pub(super) fn read(
         {
             Err(DateFault::NoYear)
         }
-        1 if time.is_empty() => return month_alone(&tokens),
+        1 if time.is_none() => return month_alone(&tokens),
         2 => with_month_name(&tokens, order),
         3 => in_figures(&tokens, order, column),
         4.. => Err(DateFault::Several),
         _ => Err(DateFault::NotADate),
     };
-    Ok(day? + &time)
+    let Some(time) = time else { return day };
+    time.on(day?.parse().map_err(|_| DateFault::NotADate)?)
 }
 
 fn tokens(text: &str) -> Vec<Token<'_>> {

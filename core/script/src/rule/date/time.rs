@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use jiff::civil::Time;
+use jiff::civil::{Date, Time};
 use regex::{Captures, Regex};
 
 use super::DateFault;
+use super::zones::Zone;
 
 static TIME: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x)
@@ -20,9 +21,26 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
 /// Words that put a time in the afternoon, or the morning, and stand before it or away from it.
 const HALVES: [&str; 6] = ["下午", "午後", "오후", "上午", "午前", "오전"];
 
-/// Cuts the time out of lower-case `text`, and gives it as it follows a date in ISO 8601.
-pub(super) fn take(text: &mut String) -> Result<String, DateFault> {
-    let Some(found) = TIME.captures(text) else { return Ok(String::new()) };
+pub(super) struct TimeOfDay {
+    time: Time,
+    /// As ISO 8601 writes it. Empty if the text has none in figures.
+    offset: String,
+    named_zone: Option<Zone>,
+}
+
+impl TimeOfDay {
+    /// As ISO 8601 writes it, after that day.
+    pub fn on(&self, day: Date) -> Result<String, DateFault> {
+        let named =
+            self.named_zone.map(|zone| zone.offset_at(day.to_datetime(self.time))).transpose()?;
+        Ok(format!("{day}T{}{}", self.time, named.unwrap_or(&self.offset)))
+    }
+}
+
+/// Cuts the time out of `text`.
+pub(super) fn take(text: &mut String) -> Result<Option<TimeOfDay>, DateFault> {
+    let lower = text.to_ascii_lowercase();
+    let Some(found) = TIME.captures(&lower) else { return Ok(None) };
     let part = |name: &str| found.name(name).or_else(|| found.name(&format!("lone_{name}")));
     let number =
         |name: &str| part(name).and_then(|digits| digits.as_str().parse::<i8>().ok()).unwrap_or(0);
@@ -34,19 +52,23 @@ pub(super) fn take(text: &mut String) -> Result<String, DateFault> {
     };
     let time =
         Time::new(hour, number("minute"), number("second"), 0).map_err(|_| DateFault::NotADate)?;
-    let written = format!("T{time}{}", zone(&found)?);
+    let offset = offset(&found)?;
     let range = part("hour").map_or(0, |hour| hour.start())..found.get_match().end();
+    let named_zone = offset
+        .is_empty()
+        .then(|| Zone::named_in(&text[range.end..], part("half").is_some()))
+        .flatten();
     text.replace_range(range, " ");
-    Ok(written)
+    Ok(Some(TimeOfDay { time, offset, named_zone }))
 }
 
-fn zone(found: &Captures) -> Result<String, DateFault> {
+fn offset(found: &Captures) -> Result<String, DateFault> {
     let Some(sign) = found.name("sign") else {
         return Ok(found.name("zone").map_or("", |_| "Z").into());
     };
     // `10:00-11:30` is a span of time, where `10:00:00-05:00` has an offset.
     let is_offset = sign.as_str() == "+" || found.name("second").or(found.name("zone")).is_some();
-    is_offset
+    (is_offset && found["zone_hours"] <= *"14" && found["zone_minutes"] < *"60")
         .then(|| format!("{}{}:{}", sign.as_str(), &found["zone_hours"], &found["zone_minutes"]))
         .ok_or(DateFault::Several)
 }

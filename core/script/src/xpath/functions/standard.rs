@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use wrapsmith_page::{Node, Region};
+use wrapsmith_page::{Namespace, Node, Region};
 
 use super::Parameter::{Anything, Nodes, Number, Text};
 use super::{Call, Function, Reads, node_set};
@@ -62,9 +62,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     })
     .last_optional(),
     Function::new("sum", &[Nodes], Type::Number, |call| {
-        Value::Number(
-            call.nodes(0).iter().fold(0.0, |sum, node| sum + number_in(&node.string_value())),
-        )
+        Value::Number(call.focus.sum(&call.arguments[0]))
     }),
     Function::new("floor", &[Number], Type::Number, |call| Value::Number(call.number(0).floor())),
     Function::new("ceiling", &[Number], Type::Number, |call| Value::Number(call.number(0).ceil())),
@@ -100,8 +98,16 @@ fn local_name(node: Node<'_>) -> &str {
     node.name().split_once(':').map_or(node.name(), |(_, local)| local)
 }
 
+/// The parser gives an attribute a namespace only in SVG and MathML.
 fn namespace_uri(node: Node<'_>) -> &str {
-    if node.is_element() { node.namespace().uri() } else { "" }
+    let is_foreign =
+        |element: Node| matches!(element.namespace(), Namespace::Svg | Namespace::MathMl);
+    match node.name().split_once(':').filter(|_| node.parent().is_some_and(is_foreign)) {
+        _ if node.is_element() => node.namespace().uri(),
+        Some(("xlink", _)) => "http://www.w3.org/1999/xlink",
+        Some(("xml", _)) => "http://www.w3.org/XML/1998/namespace",
+        _ => "",
+    }
 }
 
 fn concat<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {

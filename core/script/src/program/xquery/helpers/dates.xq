@@ -29,7 +29,7 @@ declare function local:day($year as xs:string, $month as xs:string, $day as xs:s
 (: The time of day as it follows a date, and the rest of the text. U+FDD0 marks where a word ends. :)
 declare function local:time-and-rest($text as xs:string) as map(*)? {
   let $pieces := analyze-string(
-    replace(local:collapsed($text), '([mrhz])([^\p{L}\p{M}\p{Nd}_]|$)', '$1&#xFDD0;$2'),
+    replace(translate(local:collapsed($text), 'AGCHMPRTUZ', 'agchmprtuz'), '([mrhz])([^\p{L}\p{M}\p{Nd}_]|$)', '$1&#xFDD0;$2'),
     '(?:(^|[^0-9])([0-9]{1,2})[:h]([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)? ?([ap]\.? ?m&#xFDD0;\.?)?'
     || '|(^|[^0-9./\-])([0-9]{1,2})(?:\.([0-9]{2}))? ?(?:([ap]\.?m&#xFDD0;\.?)|(?:uhr|uur|h)&#xFDD0;))'
     || ' ?(z&#xFDD0;|utc|gmt)?(?:([+\-])([0-9]{2}):?([0-9]{2}))?')/*
@@ -42,12 +42,16 @@ declare function local:time-and-rest($text as xs:string) as map(*)? {
     local:padded(?1), local:padded(?2), local:padded(?3))), ':')
   let $sign := $groups[@nr = 11]
   let $zone := if ($sign) then $sign || $groups[@nr = 12] || ':' || $groups[@nr = 13] else 'Z'[$groups/@nr = 10]
+  let $after := translate(string-join($found/following-sibling::*), '&#xFDD0;', '')
+  let $named := local:collapsed($text)[not($zone)]
+    ! local:zone-in(substring(., string-length(.) - string-length($after) + 1), $groups/@nr = (5, 9))
   let $rest := ($found/preceding-sibling::*, $groups[@nr = (1, 6)], ' ', $found/following-sibling::*)
   return
     if (empty($found)) then map { 'time': '', 'rest': $text }
     (: `10:00-11:30` is a span of time, where `10:00:00-05:00` has an offset. :)
     else if ($hour > 23 or not($time castable as xs:time) or $sign = '-' and not($groups/@nr = (4, 10))) then ()
-    else map { 'time': 'T' || $time || $zone, 'rest': translate(string-join($rest), '&#xFDD0;', '') }
+    else if ($groups[@nr = 12] > '14' or $groups[@nr = 13] > '59') then ()
+    else map { 'time': 'T' || $time || $zone, 'zone': $named, 'rest': translate(string-join($rest), '&#xFDD0;', '') }
 };
 
 declare function local:month-alone($tokens as xs:string*) as xs:string? {
@@ -95,8 +99,8 @@ declare function local:day-without-year($tokens as xs:string*, $order as xs:stri
 (: The date in a text, read day first and month first. :)
 declare function local:date-readings($text as xs:string, $order as xs:string?) as map(*) {
   map:merge(
-    for $cut in local:time-and-rest(lower-case(local:westernised($text)))
-    let $tokens := analyze-string($cut?rest, '[0-9]+|' || $local:letter || '+')/fn:match[not(. = $local:date-fillers)] ! string()
+    for $cut in local:time-and-rest(local:westernised($text))
+    let $tokens := analyze-string(lower-case($cut?rest), '[0-9]+|' || $local:letter || '+')/fn:match[not(. = $local:date-fillers)] ! string()
     let $numbers := count($tokens[matches(., '^[0-9]')])
     for $way in ('dmy', 'mdy')
     let $day :=
@@ -105,7 +109,12 @@ declare function local:date-readings($text as xs:string, $order as xs:string?) a
       else if ($numbers = 2) then local:day-with-month-name($tokens, $order)
       else if ($numbers = 3) then local:day-in-figures($tokens, $order, $way)
       else ()
-    return map { $way: $day ! (. || $cut?time) }
+    return map {
+      $way:
+        for $known in $day
+        for $offset in if (exists($cut?zone)) then local:offset-at($cut?zone, $known, $cut?time) else ''
+        return $known || $cut?time || $offset
+    }
   )
 };
 
