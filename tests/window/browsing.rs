@@ -6,7 +6,7 @@ use wrapsmith_tests::hotels::DTD;
 use wrapsmith_tests::members::{
     MembersSite, PASSWORD, USER, assert_keeps_secrets, html, records, towns,
 };
-use wrapsmith_tests::{Finished, Scratch, Server};
+use wrapsmith_tests::{Finished, Scratch, Server, answer};
 
 use crate::wizard::Wizard;
 
@@ -150,4 +150,23 @@ fn a_site_cannot_close_the_wizard() {
     wizard.sees("the site has closed its page").enter("Site address", &server.address);
     wizard.hover_page("Shut").close();
     wizard.ends_well();
+}
+
+#[test]
+fn a_page_that_names_no_encoding_shows_and_is_taken_as_a_run_reads_it() {
+    let server = Server::new(|visit| {
+        let body: &[u8] = match visit.path.as_str() {
+            "/" => "<h1>Café Zürich</h1><a href=/old>Older</a>".as_bytes(),
+            "/old" => b"<h1>H\xf4tel \xe0 la gare</h1><form method=post action=/new><button>Newer</button></form>",
+            _ => "<h1>Crème brûlée</h1>".as_bytes(),
+        };
+        answer(200, &["Content-Type: text/html"], body)
+    });
+    let scratch = Scratch::default();
+    let wizard = Wizard::start(&scratch, &format!("{}/", server.address));
+    wizard.hover_page("Café Zürich").click("Browse").click_page("Older");
+    wizard.hover_page("Hôtel à la gare").click_page("Newer").sees("letters are misread");
+    assert_eq!(server.paths().iter().filter(|it| *it == "/new").count(), 1);
+    wizard.click("Reload").hover_page("Crème brûlée").click("Pick");
+    wizard.click_page("Crème brûlée").sees("“Crème brûlée”");
 }

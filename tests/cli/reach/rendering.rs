@@ -35,6 +35,14 @@ fn load_more_and_drawn_pages_give_exactly_the_records() {
 }
 
 #[test]
+fn a_page_that_names_no_encoding_is_read_as_without_a_browser() {
+    for body in ["<p>Café €5".as_bytes(), b"<p>Caf\xe9 \x805"] {
+        let server = Server::new(move |_| answer(200, &["Content-Type: text/html"], body));
+        assert_eq!(texts(&rendered(&server, "").wrapsmith(RUN).done()), ["Café €5"]);
+    }
+}
+
+#[test]
 fn scrolling_goes_to_the_end_or_as_far_as_max_pages() {
     let scratch = names(&DrawnSite::default(), "/feed/0", "scroll");
     assert_eq!(texts(&scratch.wrapsmith(RUN).done()).len(), 15);

@@ -19,7 +19,7 @@ use wrapsmith_page::Url;
 use wry::raw_window_handle::HasWindowHandle;
 use wry::{PermissionResponse, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
-use super::Order;
+use super::{Order, encoding};
 use crate::platform::{ViewWindow, sandboxed_view};
 use crate::state::Browse;
 use crate::view::{Berth, Survey};
@@ -27,6 +27,7 @@ use crate::view::{Berth, Survey};
 const WORLD: &str = "wrapsmith";
 const HANDLER: &str = "recorder";
 const CANNOT_TAKE: &str = "this page cannot be taken";
+const MISREAD: &str = "this page's letters are misread; reload it, which sends its form again";
 const RECORDER: &str = include_str!("../../../../assets/view/recorder.js");
 
 pub enum Report {
@@ -120,6 +121,10 @@ impl LiveView {
         live.install_recorder(is_surveyed).ok_or("the view takes no scripts")?;
         live.watch_loading();
         live.watch_widget();
+        let inbox = live.inbox.clone();
+        encoding::follow_pages(&live.view.webview(), WORLD, move || {
+            inbox.tell(Browse::Failed(MISREAD.into()))
+        });
         Ok(live)
     }
 

@@ -3,6 +3,7 @@
 //! The site has no way to the wizard. The view knows none of our protocols, and only the recorder, in a script world
 //! of its own, can send it reports. Those are data about the page, and never commands.
 
+mod encoding;
 mod live;
 mod trail;
 

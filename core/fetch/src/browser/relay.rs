@@ -9,6 +9,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use http::{HeaderMap, HeaderName, Method, StatusCode, header};
 use serde_json::{Value, json};
 use url::Url;
+use wrapsmith_page::{Origin, Page};
 
 use super::{Context, traffic::Traffic};
 use crate::{
@@ -126,7 +127,10 @@ impl Relay {
         if let Some(failure) = failure {
             self.note(failure, address, role, is_own);
         }
-        let (reply, reach) = result.ok()?;
+        let (mut reply, reach) = result.ok()?;
+        if matches!(role, Role::Page | Role::Frame) {
+            name_encoding(&mut reply);
+        }
         if role == Role::Page {
             self.traffic().reach = reach;
         }
@@ -196,6 +200,18 @@ fn outgoing(request: &Value) -> Outgoing {
     let body = pieces.filter_map(|it| BASE64_STANDARD.decode(text(&it["bytes"])).ok()).flatten();
     let method = text(&request["method"]).parse().unwrap_or(Method::GET);
     Outgoing { method, headers, body: body.collect(), ..Outgoing::default() }
+}
+
+/// Chromium reads a page that names no encoding as Latin-1, even if it is UTF-8. So it is told how we read it.
+fn name_encoding(reply: &mut Reply) {
+    let is_bare_html =
+        |it: mime::Mime| it.essence_str() == "text/html" && it.get_param(mime::CHARSET).is_none();
+    if reply.media_type().is_none_or(is_bare_html)
+        && let Ok(page) = Page::parse(&reply.body, &Origin::default())
+        && let Ok(value) = format!("text/html; charset={}", page.encoding()).try_into()
+    {
+        reply.headers.insert(header::CONTENT_TYPE, value);
+    }
 }
 
 fn described(reply: &Reply) -> Value {
