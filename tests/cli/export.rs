@@ -74,3 +74,25 @@ fn an_exported_file_holds_the_wrappers_that_it_calls() {
     scratch.write("caller.wrap", "r { name = call 'saved.wrap' }");
     scratch.wrapsmith("export caller.wrap").ends_with(1, "starts on saved pages");
 }
+
+#[test]
+fn a_start_that_names_files_leads_to_them_from_wherever_the_export_is() {
+    let scratch = shop();
+    let script = format!(
+        "param town = 'leeds'\nstart 'site/{{town}}.html'\n{}",
+        scratch.read("shop/wrapper.wrap")
+    );
+    scratch.write("shop/wrapper.wrap", script).write("shop/site/leeds.html", shop_page("Mug Jug"));
+    scratch
+        .write("site/leeds.html", shop_page("Pot"))
+        .write("far/site/leeds.html", shop_page("Pot"));
+    scratch.write("piped.wrap", scratch.wrapsmith("export shop").done().stdout);
+    let expected = scratch.wrapsmith("run shop").done().stdout;
+    for file in ["shop/own.wrap", "shop/site/among.wrap", "near.wrap", "far/off.wrap"] {
+        scratch.wrapsmith(&format!("export shop -o {file}")).done();
+        assert_eq!(scratch.wrapsmith(&format!("run {file}")).done().stdout, expected);
+    }
+    assert_eq!(scratch.wrapsmith("run piped.wrap").done().stdout, expected);
+    assert!(scratch.read("shop/own.wrap").contains("start 'site/{town}.html'"));
+    assert!(scratch.read("far/off.wrap").contains("start \"../shop/site/{town}.html\""));
+}

@@ -2,7 +2,7 @@ use std::{io, num::NonZeroUsize, path::PathBuf};
 
 use wrapsmith_engine::{Approval, Batch, Fetcher, PageReport, Pages, Source, Wrapper};
 use wrapsmith_page::Url;
-use wrapsmith_schema::{Format, TableOptions};
+
 use wrapsmith_script::Params;
 
 use crate::{
@@ -46,6 +46,9 @@ impl Check {
             self.pages.push(wrapper.start(&params)?);
         }
         let pages = Pages::list_for(&wrapper, &params, self.pages, &self.archives.choice())?;
+        if let Some(note) = Pages::skipped_note([&pages]) {
+            tell(format_args!("note: {note}"));
+        }
         if self.approve {
             return approve(wrapper, &fetcher, &pages, &params, self.base.as_ref());
         }
@@ -56,15 +59,10 @@ impl Check {
         }
         note_unchecked(&wrapper);
         let status = check(&Batch {
-            wrapper: &wrapper,
-            fetcher: &fetcher,
-            pages: &pages,
             params: &params,
             base: self.base.as_ref(),
-            format: Format::Json,
-            table: &TableOptions::default(),
             max_pages: self.max_pages,
-            journal: None,
+            ..Batch::new(&wrapper, &fetcher, &pages)
         })?;
         tell_notes([&pages]);
         Ok(status)

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use wrapsmith_engine::{ChangeKind, Fetcher, OldRules, Project, Source, Version, Wrapper};
 use wrapsmith_page::Url;
+use wrapsmith_script::shortened;
 
 use crate::{
     Failure, Status,
@@ -84,14 +85,13 @@ fn records(caption: &str, Version { records, .. }: &Version) -> String {
     let width =
         records.columns.iter().map(|(key, _)| key.chars().count()).max().unwrap_or_default();
     let line = |((key, _), values): (&(String, _), &Vec<String>)| {
-        let first = values.first().map_or("-", String::as_str);
-        let cut = if first.chars().count() > LONGEST { "…" } else { "" };
+        let first = shortened(values.first().map_or("-", String::as_str), LONGEST);
         let more = if values.len() > 1 {
             format!(" (and {} more)", values.len() - 1)
         } else {
             String::new()
         };
-        format!("  {key:width$}  {first:.LONGEST$}{cut}{more}\n")
+        format!("  {key:width$}  {first}{more}\n")
     };
     let first: String =
         records.columns.iter().zip(records.rows.iter().take(1).flatten()).map(line).collect();

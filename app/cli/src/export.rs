@@ -24,7 +24,7 @@ impl Export {
             (Some(file), true) => wrapper.export_xquery(file)?,
             (Some(file), false) => wrapper.export(file)?,
             (None, true) => terminal::print(&wrapper.xquery()?)?,
-            (None, false) => terminal::print(&wrapper.exported()?)?,
+            (None, false) => terminal::print(&wrapper.exported_for(".".as_ref())?)?,
         }
         Ok(Status::Done)
     }

@@ -4,7 +4,7 @@ use wrapsmith_engine::{
     Capture, Error, Fetcher, FieldRepair, FieldState, OldRules, Pages, Project, Source, Wrapper,
 };
 use wrapsmith_page::Url;
-use wrapsmith_schema::FieldPath;
+
 use wrapsmith_script::Params;
 
 use crate::{
@@ -79,8 +79,9 @@ impl Repair {
         let old_rules = if self.keep_old { OldRules::Keep } else { OldRules::Replace };
         let (mut repair, unread) =
             mend(&project, &sources, &fetcher, self.base.as_ref(), &Params::new(), old_rules)?;
+        let fields: Vec<_> = repair.fields().iter().map(|it| it.field.clone()).collect();
         for name in &self.accept {
-            repair.accept(&field_named(repair.fields(), name)?)?;
+            repair.accept(&values::field(name, &fields)?)?;
         }
         match is_export {
             true => repair.project().export(&self.output)?,
@@ -154,18 +155,4 @@ pub fn report(repair: &wrapsmith_engine::Repair) -> String {
     let diff = Some(repair.diff()).filter(|diff| !diff.is_empty());
     let lines: String = repair.fields().iter().map(line).collect();
     format!("{}\n{lines}\n", diff.unwrap_or("No rule has changed.\n".into()))
-}
-
-/// By its name, or by as much of its path as tells it from the others.
-fn field_named(fields: &[FieldRepair], name: &str) -> Result<FieldPath, Failure> {
-    let paths = || fields.iter().map(|it| &it.field);
-    let is_meant =
-        |path: &&FieldPath| format!("/{path}").ends_with(&format!("/{name}")) || path.key() == name;
-    match paths().filter(is_meant).collect::<Vec<_>>()[..] {
-        [path] => Ok(path.clone()),
-        _ => {
-            let known: Vec<&str> = paths().map(FieldPath::as_str).collect();
-            Err(Failure::Usage(format!("--accept {name} must name one of {}", known.join(", "))))
-        }
-    }
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use wrapsmith_engine::{Error, Finding};
+pub use wrapsmith_script::counted;
 
 /// Writes to standard output. A reader that has left is no error.
 pub fn print(text: &str) -> Result<(), Error> {
@@ -27,8 +28,19 @@ pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// Lines of cells in columns. The second holds numbers, and so is set flush right.
+pub fn columns<const COUNT: usize>(rows: &[[String; COUNT]]) -> String {
+    let widths: [usize; COUNT] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let padded = |(at, cell): (usize, &String)| match widths[at] {
+        _ if at == COUNT - 1 => cell.clone(),
+        width if at == 1 => format!("{cell:>width$}"),
+        width => format!("{cell:width$}"),
+    };
+    let line = |row: &[String; COUNT]| {
+        row.iter().enumerate().map(padded).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// An indented line for each of a field's first findings, and a count of its others.

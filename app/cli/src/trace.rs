@@ -56,9 +56,9 @@ impl Trace {
     pub fn execute(self) -> Result<Status, Failure> {
         let (fetcher, wrapper) = (self.fetching.fetcher()?, Wrapper::open(&self.wrapper)?);
         let params = self.params.iter().cloned().collect();
-        let ruled = wrapper.ruled_fields();
+        let ruled = wrapper.script().fields();
         let fields: Vec<_> =
-            self.rules.iter().map(|name| named(name, &ruled)).collect::<Result<_, _>>()?;
+            self.rules.iter().map(|name| values::field(name, &ruled)).collect::<Result<_, _>>()?;
         let source = self.page.clone().map_or_else(|| wrapper.start(&params), Ok)?;
         let page = wrapper.fetch_page(&fetcher, &source, self.base.as_ref(), &params)?;
         let (debugger, findings) = wrapper.debug(page.into(), params, fields.first())?;
@@ -94,24 +94,6 @@ impl Trace {
             next = run.end;
         }
         printer.text
-    }
-}
-
-fn named(name: &str, fields: &[FieldPath]) -> Result<FieldPath, Failure> {
-    let ends_so = |field: &&FieldPath| {
-        let path = format!("/{}", field.as_str().replace('@', ""));
-        path.ends_with(&format!("/{}", name.replace('@', "")))
-    };
-    let list = |fields: Vec<&FieldPath>| {
-        fields.iter().map(|field| field.as_str()).collect::<Vec<_>>().join(", ")
-    };
-    match fields.iter().filter(ends_so).collect::<Vec<_>>() {
-        found if found.len() == 1 => Ok(found[0].clone()),
-        found if found.is_empty() => Err(Failure::Usage(format!(
-            "no rule is for `{name}`; there are: {}",
-            list(fields.iter().collect())
-        ))),
-        found => Err(Failure::Usage(format!("`{name}` may be any of {}", list(found)))),
     }
 }
 

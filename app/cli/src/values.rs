@@ -5,6 +5,9 @@ use std::{path::Path, time::Duration};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use wrapsmith_engine::{Error, Pages, Source};
 use wrapsmith_page::Url;
+use wrapsmith_schema::FieldPath;
+
+use crate::Failure;
 
 pub fn source() -> impl TypedValueParser<Value = Source> {
     OsStringValueParser::new().try_map(|text| match text.to_str().and_then(archived) {
@@ -35,6 +38,26 @@ pub fn parameter(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=')
         .map(|(name, value)| (name.into(), value.into()))
         .ok_or("write it as NAME=VALUE")
+}
+
+/// A field by its name, or by as much of its path as tells it from the other `fields`.
+pub fn field(name: &str, fields: &[FieldPath]) -> Result<FieldPath, Failure> {
+    let ending_so = |spelt: fn(&str) -> String| -> Vec<&FieldPath> {
+        let ends_so =
+            |field: &&FieldPath| spelt(&format!("/{field}")).ends_with(&spelt(&format!("/{name}")));
+        fields.iter().filter(ends_so).collect()
+    };
+    let list =
+        |fields: &[&FieldPath]| fields.iter().map(|it| it.as_str()).collect::<Vec<_>>().join(", ");
+    // An attribute needs its `@` only beside an element of that name.
+    let found = Some(ending_so(str::to_owned)).filter(|it| !it.is_empty());
+    Err(Failure::Usage(
+        match &found.unwrap_or_else(|| ending_so(|path| path.replace('@', "")))[..] {
+            &[field] => return Ok(field.clone()),
+            [] => format!("no rule is for `{name}`; there are: {}", list(&Vec::from_iter(fields))),
+            found => format!("`{name}` may be any of {}", list(found)),
+        },
+    ))
 }
 
 /// Seconds, or a number with a unit.

@@ -1,19 +1,6 @@
 //! Small helpers for the sentences that the wizard shows.
 
-use std::borrow::Cow;
-
-/// "1 record", "2 records".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// At most `limit` characters of a text, and an ellipsis if it had more.
-pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", text[..end].trim_end()).into(),
-        None => text.into(),
-    }
-}
+pub use wrapsmith_script::{counted, shortened};
 
 pub fn quoted(text: &str) -> String {
     format!("“{}”", shortened(text, 90))

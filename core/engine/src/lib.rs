@@ -1,13 +1,11 @@
 #![doc = include_str!("../README.md")]
 
 mod access;
-mod alternatives;
-mod approval;
+
 mod batch;
-mod calls;
+
 mod colours;
-mod contents;
-mod debugging;
+
 mod diff;
 mod draft;
 mod error;
@@ -35,8 +33,6 @@ pub use wrapsmith_script::Params;
 // What only the two programs need.
 #[doc(hidden)]
 pub use {
-    alternatives::Alternative,
-    approval::Approval,
     batch::Collection,
     colours::field_colour,
     diff::{Diff, Records, Version},
@@ -44,12 +40,14 @@ pub use {
     extraction::Extraction,
     job::{Commission, Job, NameError, OutputName, ParamTable, TableError, table_options},
     project::{
-        Browsed, Button, Cleaned, Cleaning, FieldKind, FilledField, FilledForm, Gesture, Inference,
-        PageKind, Preview, Proposal, Reading, Recording, Sight, SitePreview, Way, Wish,
+        Alternative, Browsed, Button, Cleaned, Cleaning, FieldKind, FilledField, FilledForm,
+        Gesture, Inference, PageKind, Preview, Proposal, Reading, Recording, Sight, SitePreview,
+        Way, Wish,
     },
     text::{read_schema, read_text_file},
     tour::{Candidate, Fit, Journal, LinkLimits},
     trial::{Trial, TrialResult},
+    wrapper::Approval,
     wrapsmith_fetch::{Asset, Assets, Capture, SNAPSHOT_SCRIPT, Secret, WebArchive},
     wrapsmith_learn::{
         Change, ChangeKind, Comparison, FieldFeature, Mark, MarkKind, Offer, Profile, Question,

@@ -35,7 +35,7 @@ fn shop(lines: &str) -> (Scratch, String) {
 
 #[track_caller]
 fn assert_only_the_class_changed(scratch: &Scratch) {
-    let old = scratch.read("old/wrapper.wrap");
+    let old = scratch.read("old/wrapper.wrap").replace("'note.wrap'", "\"../old/note.wrap\"");
     assert_eq!(scratch.read("mended/wrapper.wrap"), old.replace("'price'", "'price-now'"));
 }
 

@@ -57,10 +57,18 @@ fn swapped_columns_come_out_right_and_the_rest_of_the_script_stays() {
 
     let old = fs::read_to_string(checkout().join("sample-projects/price-table/wrapper.wrap"));
     let wanted = old.unwrap().replace("td[2]", "column('Our Price')");
+    let but_start = |script: &str| {
+        Vec::from_iter(script.lines().filter(|it| !it.starts_with("start "))).join("\n")
+    };
     assert_eq!(
-        scratch.read("mended/wrapper.wrap"),
-        wanted.replace("td[3]", "column('List Price')")
+        but_start(&scratch.read("mended/wrapper.wrap")),
+        but_start(&wanted.replace("td[3]", "column('List Price')"))
     );
+    scratch
+        .wrapsmith("trace mended --record 1")
+        .stdout
+        .find("our_price")
+        .expect("`start` still leads to the page");
     let run = on_samples(&scratch, "run mended @price-table/site/swapped.html -f json").done();
     let first = json!({"title": "The Salt Orchard", "our_price": "19.98", "list_price": "24.95"});
     assert_eq!(run.json()[0], first);

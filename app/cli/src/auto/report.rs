@@ -4,8 +4,9 @@ use std::path::Path;
 
 use wrapsmith_engine::{Extraction, Inference, Offer, Source};
 use wrapsmith_schema::{Element, Field, FieldPath};
+use wrapsmith_script::shortened;
 
-use crate::terminal::{counted, describe};
+use crate::terminal::{columns, counted, describe};
 
 const LISTED_PAGES: usize = 5;
 const LISTED_FIELDS: usize = 6;
@@ -93,12 +94,7 @@ impl<'a> Report<'a> {
                 pending.extend(field.children().into_iter().rev());
             }
         }
-        let [first, second] = [0, 1]
-            .map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-        let line = |[name, found, example]: &[String; 3]| {
-            format!("{name:first$}  {found:>second$}  {example}").trim_end().to_owned()
-        };
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        columns(&rows)
     }
 
     fn other_tables(&self) -> Option<String> {
@@ -115,21 +111,7 @@ impl<'a> Report<'a> {
 
 /// The start of the field's first value.
 fn example(root: &Element, field: &Field) -> Option<String> {
-    let holder = if field.is_attribute() || field.is_text() {
-        field.path.parent()?
-    } else {
-        field.path.clone()
-    };
-    let elements = holder.steps().skip(1).fold(vec![root], |level, step| {
-        level.into_iter().flat_map(Element::children).filter(|child| &*child.name == step).collect()
-    });
-    let value = |element: &Element| match field.is_attribute() {
-        true => element.attribute(field.path.key()).map(str::to_owned),
-        false => Some(element.text()),
-    };
-    let text = elements.into_iter().filter(|_| !field.is_block()).find_map(value)?;
-    Some(match text.char_indices().nth(EXAMPLE_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    })
+    let holders = root.below(field.path.parent().filter(|_| !field.is_block())?.steps().skip(1));
+    let text = holders.iter().find_map(|holder| holder.values(field).into_iter().next())?;
+    Some(shortened(&text, EXAMPLE_CHARS))
 }

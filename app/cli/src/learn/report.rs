@@ -5,7 +5,7 @@ use std::path::Path;
 use wrapsmith_engine::{Extraction, Lesson, Project, Proposal};
 use wrapsmith_schema::{Field, FieldPath};
 
-use crate::terminal::{counted, describe};
+use crate::terminal::{columns, counted, describe};
 
 pub fn report(project: &Project, lesson: &Lesson, folder: &Path) -> String {
     let previews = (0..project.samples().len()).filter_map(|sample| project.preview(sample).ok());
@@ -68,14 +68,7 @@ fn table(project: &Project, lesson: &Lesson, extractions: &[Extraction]) -> Stri
             pending.extend(field.children().into_iter().rev());
         }
     }
-    let [first, second, third] = [0, 1, 2]
-        .map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let lines = rows.iter().map(|[name, count, confidence, rule]| {
-        format!("{name:first$}  {count:>second$}  {confidence:third$}  {rule}")
-            .trim_end()
-            .to_owned()
-    });
-    lines.collect::<Vec<_>>().join("\n")
+    columns(&rows)
 }
 
 fn count(extractions: &[Extraction], field: &FieldPath) -> usize {

@@ -1,21 +1,18 @@
 pub mod destination;
+mod extracting;
 mod navigating;
 mod outputs;
 mod repairing;
 pub mod writing;
 
-use std::{
-    io::{self, BufWriter, ErrorKind, IsTerminal, Write},
-    path::PathBuf,
-    sync::OnceLock,
-};
+use std::{path::PathBuf, sync::OnceLock};
 
 use destination::{Destination, check_not_inputs, make_folder_for};
-use indicatif::{ProgressBar, ProgressStyle};
+use extracting::write;
+pub use extracting::{conclude, summary_line};
 use navigating::Navigating;
 use wrapsmith_engine::{
-    Batch, Commission, Error, Job, Journal, OutputName, PageReport, ParamTable, Source, Summary,
-    Wrapper,
+    Batch, Commission, Job, Journal, OutputName, Pages, ParamTable, Source, Wrapper,
 };
 use wrapsmith_page::Url;
 use writing::Writing;
@@ -25,7 +22,7 @@ use crate::{
     archives::{Archives, tell_notes},
     check::note_unchecked,
     fetching::Fetching,
-    terminal::{counted, describe, tell},
+    terminal::tell,
     values,
 };
 
@@ -137,112 +134,9 @@ impl Run {
         let pages = jobs.iter().flat_map(|job| job.pages.files());
         let outputs = jobs.iter().filter_map(|job| job.output.as_ref());
         check_not_inputs(outputs, pages.chain(others.iter().map(PathBuf::as_path)))?;
-        let skipped: Vec<_> = jobs.iter().flat_map(|job| &job.pages.skipped).collect();
-        if let Some(first) = skipped.first() {
-            let count = counted(skipped.len(), "file");
-            tell(format_args!(
-                "note: skipped {count} without a page's extension, such as {}",
-                first.display()
-            ));
+        if let Some(note) = Pages::skipped_note(jobs.iter().map(|job| &job.pages)) {
+            tell(format_args!("note: {note}"));
         }
         Ok(())
     }
-}
-
-/// How many of the pages that do not fit are noted, for a repair.
-const UNFIT_NOTED: usize = 3;
-
-struct Ending {
-    status: Status,
-    unfit: Vec<Source>,
-    some_fit: bool,
-    /// The reader of the output left.
-    is_cut_short: bool,
-}
-
-fn write(batch: &Batch, destination: Destination, shows_progress: bool) -> Result<Status, Failure> {
-    let ending = extract(batch, destination.writer(), &destination, shows_progress)?;
-    if !ending.unfit.is_empty() && batch.wrapper.profile().is_some() {
-        tell("help: if the site has changed, `wrapsmith repair` mends the wrapper");
-    }
-    if ending.is_cut_short { Ok(ending.status) } else { conclude(ending.status, destination) }
-}
-
-pub fn conclude(status: Status, destination: Destination) -> Result<Status, Failure> {
-    if let Some(partial) = destination.close(status == Status::Done)? {
-        tell(format_args!("what was extracted is in {}", partial.display()));
-    }
-    Ok(status)
-}
-
-fn extract(
-    batch: &Batch,
-    writer: impl Write,
-    destination: &Destination,
-    shows_progress: bool,
-) -> Result<Ending, Failure> {
-    let pages = (!batch.wrapper.navigates()).then_some(batch.pages.sources.len());
-    let progress =
-        if shows_progress { progress_bar(pages, destination) } else { ProgressBar::hidden() };
-    let (mut status, mut unfit, mut some_fit) = (Status::Done, Vec::new(), false);
-    let result = batch.run(BufWriter::with_capacity(1 << 16, writer), |page, report| {
-        match report {
-            PageReport::Fits => some_fit = true,
-            PageReport::DoesNotFit(findings) => {
-                status = Status::DoesNotFit;
-                if unfit.len() < UNFIT_NOTED && !unfit.contains(page) {
-                    unfit.push(page.clone());
-                }
-                progress.suspend(|| {
-                    tell(format_args!("the wrapper does not fit {page}:{}", describe(&findings)))
-                });
-            }
-            PageReport::Unreadable(error) => {
-                if status == Status::Done {
-                    status = Status::Unreadable;
-                }
-                progress.suspend(|| tell(error));
-            }
-        }
-        progress.inc(1);
-    });
-    let is_watched = !progress.is_hidden();
-    progress.finish_and_clear();
-    let summary = match result {
-        Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
-            return Ok(Ending { status, unfit, some_fit, is_cut_short: true });
-        }
-        other => other?,
-    };
-    if is_watched || (summary.pages > 1 && status != Status::Done) {
-        tell(summary_line(summary));
-    }
-    Ok(Ending { status, unfit, some_fit, is_cut_short: false })
-}
-
-/// Draws only on a terminal, and not among the records themselves.
-fn progress_bar(pages: Option<usize>, destination: &Destination) -> ProgressBar {
-    if pages == Some(1)
-        || (matches!(destination, Destination::Stdout) && io::stdout().is_terminal())
-    {
-        return ProgressBar::hidden();
-    }
-    let Some(pages) = pages else {
-        let style =
-            ProgressStyle::with_template("{spinner} {human_pos} pages of records, {elapsed}");
-        return ProgressBar::no_length().with_style(style.expect("the template is valid"));
-    };
-    let style =
-        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} pages, {eta} left");
-    ProgressBar::new(pages as u64).with_style(style.expect("the template is valid"))
-}
-
-pub fn summary_line(Summary { records, pages, unfit, unreadable }: Summary) -> String {
-    let mut line = format!("{} from {}", counted(records, "record"), counted(pages, "page"));
-    for (count, what) in [(unfit, "did not fit"), (unreadable, "could not be read")] {
-        if count > 0 {
-            line += &format!("; {count} {what}");
-        }
-    }
-    line
 }

@@ -8,7 +8,10 @@ use std::{
 
 use wrapsmith_engine::{Batch, Error, OldRules, Project, Repair, Wrapper};
 
-use super::{Ending, conclude, destination::Destination, extract, write};
+use super::{
+    destination::Destination,
+    extracting::{Ending, conclude, extract, write},
+};
 use crate::{Failure, Status, repair, terminal::tell};
 
 pub fn write_or_repair(

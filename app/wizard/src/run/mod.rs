@@ -6,7 +6,9 @@ use std::fmt;
 use std::io::BufWriter;
 use std::path::PathBuf;
 
-use wrapsmith_engine::{Batch, Commission, Draft, Error, Fetcher, PageReport, Project, Summary};
+use wrapsmith_engine::{
+    Batch, Commission, Draft, Error, Fetcher, PageReport, Pages, Project, Summary,
+};
 use wrapsmith_schema::TableOptions;
 
 pub use form::{FORMATS, Form, Order};
@@ -21,6 +23,8 @@ pub struct Report {
     /// Where the output is: NAME.partial.EXT if there were troubles.
     pub file: PathBuf,
     pub troubles: Vec<String>,
+    /// What was left out of a folder or an archive, or taken from another time.
+    pub notes: Vec<String>,
 }
 
 impl fmt::Display for Report {
@@ -44,15 +48,11 @@ pub fn run(project: &Project, order: &Order, fetcher: &Fetcher) -> Result<Option
         ..wrapper.table_options(order.rows.as_deref())?
     };
     let batch = Batch {
-        wrapper,
-        fetcher,
-        pages: &job.pages,
         params,
-        base: None,
         format: order.format,
         table: &table,
         max_pages: order.max_pages,
-        journal: None,
+        ..Batch::new(wrapper, fetcher, &job.pages)
     };
     let (draft, mut troubles) = (Draft::beside(&order.file)?, Vec::new());
     let summary = batch.run(BufWriter::new(draft.file()), |page, report| {
@@ -69,5 +69,7 @@ pub fn run(project: &Project, order: &Order, fetcher: &Fetcher) -> Result<Option
         return Ok(None);
     }
     let partial = draft.conclude(&order.file, troubles.is_empty())?;
-    Ok(Some(Report { summary, file: partial.unwrap_or_else(|| order.file.clone()), troubles }))
+    let notes = Pages::skipped_note([&job.pages]).into_iter().chain(Pages::notes([&job.pages]));
+    let file = partial.unwrap_or_else(|| order.file.clone());
+    Ok(Some(Report { summary, file, troubles, notes: notes.collect() }))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wrapsmith_engine::Proposal;
+use wrapsmith_engine::{Project, Proposal};
 use wrapsmith_schema::{EditError, FieldPath, Occurs, Schema};
 use wrapsmith_script::Script;
 
@@ -18,6 +18,17 @@ impl State {
             work.is_authored = true;
             change(work);
         })
+    }
+
+    /// An edit that leaves no step to undo if it fails.
+    pub(super) fn try_edit<T, E: ToString>(
+        &mut self,
+        change: impl FnOnce(&mut Project) -> Result<T, E>,
+    ) -> Result<T, Refusal> {
+        let mut project = self.project().clone();
+        let result = change(&mut project).map_err(|error| error.to_string())?;
+        self.edit(|work| work.project = project)?;
+        Ok(result)
     }
 
     pub(super) fn revise(

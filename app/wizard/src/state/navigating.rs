@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use wrapsmith_engine::{FollowId, Project, Sample, Way};
+use wrapsmith_engine::{FollowId, Sample, Way};
 use wrapsmith_page::{Node, NodeId, Page};
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::{Diagnostic, Event, Script};
@@ -210,17 +210,6 @@ impl State {
     ) -> Result<(), Refusal> {
         let script = change(self.script()).map_err(|fault| fault.message)?;
         self.edit(|work| work.project.set_script(script))
-    }
-
-    /// An edit that leaves no step to undo if it fails.
-    pub(super) fn try_edit<T, E: ToString>(
-        &mut self,
-        change: impl FnOnce(&mut Project) -> Result<T, E>,
-    ) -> Result<T, Refusal> {
-        let mut project = self.project().clone();
-        let result = change(&mut project).map_err(|error| error.to_string())?;
-        self.edit(|work| work.project = project)?;
-        Ok(result)
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Runner {
     written: Vec<PathBuf>,
     /// Where an unsaved wrapper goes when its command is copied.
     export: PathBuf,
-    /// Whether a run has ended with troubles that the author has yet to see.
+    /// Whether a run has ended with troubles or notes that the author has yet to see.
     pub has_news: bool,
 }
 
@@ -112,7 +112,8 @@ impl State {
                 if !is_watched {
                     self.notice = Some(announcement(&report));
                 }
-                self.runner.has_news = !is_watched && !report.troubles.is_empty();
+                self.runner.has_news =
+                    !is_watched && report.troubles.len() + report.notes.len() > 0;
                 self.runner.written.push(report.file.clone());
                 self.runner.phase = Phase::Ended(report);
             }

@@ -28,16 +28,14 @@ impl State {
         folder: PathBuf,
         then: Option<Leaving>,
     ) -> Result<(), Refusal> {
-        self.write(move |Work { mut project, revision, .. }| {
-            project.move_to(&folder);
+        self.write(move |Work { project, revision, .. }| {
             project.save(&folder)?;
             Ok(Written::Saved { folder: folder.canonicalize().unwrap_or(folder), revision, then })
         })
     }
 
     pub(super) fn export(&mut self, file: PathBuf) -> Result<(), Refusal> {
-        self.write(move |Work { mut project, .. }| {
-            project.aim_start_from(&file.with_file_name("."));
+        self.write(move |Work { project, .. }| {
             project.export(&file).map(|()| Written::Exported(file))
         })
     }

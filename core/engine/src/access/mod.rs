@@ -58,9 +58,7 @@ impl<'a> Access<'a> {
         else {
             return self.fetcher.get(target);
         };
-        let defaults = self.script.params().iter();
-        let defaults = defaults.filter_map(|it| Some((it.name.clone(), it.default.clone()?)));
-        let params: Params = defaults.chain(self.params.clone()).collect();
+        let params = self.script.params_with_defaults(self.params);
         let access = Access { params: &params, ..*self };
         let is_start = is_first && !self.is_linked;
         let is_search = is_start && self.script.submits() && access.is_form_page(address);

@@ -20,7 +20,6 @@ use wrapsmith_script::Params;
 
 use crate::{
     Error, Extraction, Finding, Journal, Wrapper,
-    extraction::Checker,
     tour::{Delivery, Gathered, Tour},
 };
 
@@ -116,12 +115,9 @@ impl<'a> Batch<'a> {
         program.check_params(own_params.first().map_or(params, |own| own))?;
         let renderer =
             Renderer::new(schema, self.format, self.layout()).with_table(self.table.clone());
-        let checker_for = |params| {
-            Checker::new(schema, program, params).with_profile(wrapper.profile().is_some())
-        };
-        let common_checker = checker_for(params);
+        let common_checker = wrapper.checker(params);
         let prepare = |start: usize, Gathered { outcome, symptoms, unread, pages }| {
-            let own_checker = own_params.get(start).map(|own| checker_for(own));
+            let own_checker = own_params.get(start).map(|own| wrapper.checker(own));
             let checker = own_checker.as_ref().unwrap_or(&common_checker);
             let mut extraction = outcome.map(|mut outcome| {
                 program.finish(&mut outcome);

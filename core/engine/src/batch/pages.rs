@@ -4,7 +4,7 @@ use std::{
 };
 
 use wrapsmith_fetch::{Fetcher, Source, Target, WebArchive};
-use wrapsmith_script::Params;
+use wrapsmith_script::{Params, counted};
 
 use super::{
     captures::{CaptureChoice, Selection},
@@ -61,6 +61,13 @@ impl Pages {
         let target = from.follow(&landing, link).map_err(refused)?;
         let source = target.source().clone();
         Ok(Self { linked: Some(target), ..Self::one(source) })
+    }
+
+    /// What a user should know of the files that were `skipped` for all of `pages`.
+    pub fn skipped_note<'p>(pages: impl IntoIterator<Item = &'p Self>) -> Option<String> {
+        let skipped: Vec<_> = pages.into_iter().flat_map(|it| &it.skipped).collect();
+        let (first, count) = (skipped.first()?.display(), counted(skipped.len(), "file"));
+        Some(format!("skipped {count} without a page's extension, such as {first}"))
     }
 
     /// The files that the pages are read from.

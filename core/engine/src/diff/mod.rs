@@ -11,10 +11,7 @@ use wrapsmith_page::Page;
 use wrapsmith_schema::{Element, Schema};
 use wrapsmith_script::{Params, Program, Script, Trace, Visit};
 
-use crate::{
-    Error, Extraction, Finding, Project, Repair, Sample, Wrapper, extraction::Checker,
-    wrapper::SCRIPT_FILE,
-};
+use crate::{Error, Extraction, Finding, Project, Repair, Sample, wrapper::SCRIPT_FILE};
 
 /// All that the visual diff shows, as plain data.
 #[derive(Clone, Debug)]
@@ -57,18 +54,12 @@ impl Version {
 impl Project {
     /// Runs the script on any page and checks the output against the profile, as a run does.
     pub fn check(&self, page: &Page) -> Result<Extraction, Error> {
-        let wrapper = Wrapper::unlinked(
-            self.script().clone(),
-            self.schema().clone(),
-            self.profile(),
-            SCRIPT_FILE.into(),
-        )?;
+        let wrapper = self.unlinked(self.profile())?;
         let (params, visit) = (Params::new(), Visit::default());
         let mut outcome = wrapper.program.read(page, &params, &visit);
         let symptoms = wrapper.examine(page, &outcome, &params, &visit).symptoms;
         wrapper.program.finish(&mut outcome);
-        let checker = Checker::new(&wrapper.schema, &wrapper.program, &params);
-        Ok(checker.with_profile(wrapper.profile().is_some()).judge(outcome, symptoms))
+        Ok(wrapper.checker(&params).judge(outcome, symptoms))
     }
 }
 

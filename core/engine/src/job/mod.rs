@@ -84,8 +84,10 @@ impl Commission<'_> {
         wrapper.program.check_params(params)?;
         let listing =
             if self.pages.is_empty() { &Listing::of(vec![wrapper.start(params)?])? } else { given };
-        let output =
-            self.output.map(|name| name.fill(&wrapper.with_defaults(params))).transpose()?;
+        let output = self
+            .output
+            .map(|name| name.fill(&wrapper.script.params_with_defaults(params)))
+            .transpose()?;
         Ok(Job { output, pages: listing.pages(choice, Some((wrapper, params)))? })
     }
 }

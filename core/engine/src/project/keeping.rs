@@ -8,7 +8,7 @@ use std::{
 use wrapsmith_script::Script;
 
 use super::Project;
-use crate::Error;
+use crate::{Error, wrapper::SCRIPT_FILE};
 
 /// In a copy the script stands apart, as the DTD that it names may lie outside the folder.
 const COPIED_SCRIPT: &str = "script.txt";
@@ -28,7 +28,7 @@ impl Project {
         let source = fs::read_to_string(&file).map_err(Error::reading(&file))?;
         project.script = Script::parse(&source).map_err(Error::in_script(&source, &file))?;
         project.disk = original.map(|it| it.disk.clone()).unwrap_or_default();
-        project.script_file = original.and_then(|it| it.script_file.clone());
+        project.script_file = original.map_or(SCRIPT_FILE.into(), |it| it.script_file.clone());
         Ok(project)
     }
 

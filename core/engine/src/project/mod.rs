@@ -1,5 +1,6 @@
 //! A wrapper in the making.
 
+mod alternatives;
 mod beginning;
 mod browsing;
 mod cleaning;
@@ -29,6 +30,7 @@ use std::{
     sync::Arc,
 };
 
+pub use alternatives::Alternative;
 pub use browsing::{Browsed, Sight};
 pub use cleaning::{Cleaned, Cleaning, Reading};
 pub use examples::Examples;
@@ -45,7 +47,7 @@ use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::{Program, Script};
 
 use crate::{
-    Draft, Error,
+    Error,
     wrapper::{SCRIPT_FILE, inline_schema, schema_file},
 };
 
@@ -65,7 +67,7 @@ pub struct Project {
     /// The profile as it was read, which stands in where the samples are lacking.
     stored_profile: Option<Arc<Profile>>,
     /// Where the script was read from, which its `start` and its calls are relative to.
-    script_file: Option<PathBuf>,
+    script_file: PathBuf,
     disk: disk::Disk,
 }
 
@@ -78,7 +80,7 @@ impl Project {
             learned: BTreeMap::new(),
             copied_schema: None,
             stored_profile: None,
-            script_file: None,
+            script_file: SCRIPT_FILE.into(),
             disk: disk::Disk::default(),
         }
     }
@@ -208,8 +210,7 @@ impl Project {
 
     /// Writes one `.wrap` file that needs no other.
     pub fn export(&self, file: &Path) -> Result<(), Error> {
-        let text = self.wrapper()?.exported_with(self.profile().as_ref())?;
-        Draft::of(file, text.as_bytes())?.commit(file)
+        self.runnable()?.export(file)
     }
 }
 

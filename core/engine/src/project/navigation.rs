@@ -10,10 +10,9 @@ use wrapsmith_script::{FollowId, Params, RuleBody};
 
 use super::{Project, Sample};
 use crate::{
-    Error, Extraction, Wrapper,
+    Error, Extraction,
     extraction::Checker,
     tour::{Delivery, LinkLimits, Tour},
-    wrapper::SCRIPT_FILE,
 };
 
 /// The rule of a new `follow` until it is learned.
@@ -153,12 +152,6 @@ impl Project {
             pages: list.pages,
             unread: list.unread.into_iter().map(Error::from).collect(),
         })
-    }
-
-    /// The script as it stands, without a profile.
-    pub(super) fn wrapper(&self) -> Result<Wrapper, Error> {
-        let file = self.script_file.clone().unwrap_or(SCRIPT_FILE.into());
-        Wrapper::unlinked(self.script.clone(), self.schema.clone(), None, file)?.linked()
     }
 
     /// A project does not record where on the disk its samples came from, but its `start` may say.

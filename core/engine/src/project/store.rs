@@ -17,7 +17,7 @@ use crate::{
     profile::{PROFILE_FILE, Versioned, profile_json},
     read_schema,
     text::{Reader, parse_json, read_text},
-    wrapper::{SCRIPT_FILE, read_wrapper, schema_file, script_file},
+    wrapper::{SCRIPT_FILE, moved, read_wrapper, schema_file, script_file},
 };
 
 const PROJECT_FILE: &str = "project.json";
@@ -35,7 +35,7 @@ impl Project {
         let (script, schema, profile) = read_wrapper(read, &file)?;
         let stored_profile = profile.map(Arc::new);
         let mut project = Self { script, stored_profile, disk: disk.clone(), ..Self::new(schema) };
-        project.script_file = Some(file.clone());
+        project.script_file = file.clone();
         let listing = folder.join(PROJECT_FILE);
         if file.ends_with(SCRIPT_FILE) && listing.exists() {
             let text = read_text(read, &listing)?;
@@ -64,7 +64,15 @@ impl Project {
         {
             return Err(Error::SchemaOutside(name.into()));
         }
-        self.disk.write(folder, &self.files(self.profile().as_ref()))
+        let mut saved = self.clone();
+        saved.move_to(folder);
+        self.disk.write(folder, &saved.files(self.profile().as_ref()))
+    }
+
+    /// Makes the project one whose script is in `folder`, with a `start` and calls that still lead to the same files.
+    pub fn move_to(&mut self, folder: &Path) {
+        self.script = moved(&self.script, &self.script_file, folder);
+        self.script_file = folder.join(SCRIPT_FILE);
     }
 
     pub(super) fn files(&self, profile: Option<&Profile>) -> Files<'_> {

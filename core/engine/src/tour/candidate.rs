@@ -12,7 +12,7 @@ use super::{
     Delivery, Gathered, Tour,
     visit::{Reading, Unread, fetch_time},
 };
-use crate::{Error, Finding, Wrapper, access::Access, extraction::Checker};
+use crate::{Error, Finding, Wrapper, access::Access};
 
 pub struct Candidate {
     target: Target,
@@ -81,7 +81,7 @@ impl Wrapper {
     /// Its `follow`s and `call`s are answered, if the page shows no symptom. Its `next` is not taken.
     pub fn try_on(&self, candidate: &Candidate, fetcher: &Fetcher, params: &Params) -> Fit {
         let Candidate { target, page, landing, visit } = candidate;
-        let params = self.with_defaults(params);
+        let params = self.script.params_with_defaults(params);
         let mut outcome = self.program.read(page, &params, visit);
         outcome.next = Next::Missing;
         let (fields_found, is_clear) = self.share_found(&outcome);
@@ -96,9 +96,7 @@ impl Wrapper {
         };
         let mut outcome = outcome.unwrap_or_else(|| Outcome::of_no_page(Vec::new()));
         self.program.finish(&mut outcome);
-        let checker = Checker::new(&self.schema, &self.program, &params)
-            .with_profile(self.profile().is_some());
-        let mut extraction = checker.judge(outcome, symptoms);
+        let mut extraction = self.checker(&params).judge(outcome, symptoms);
         findings.append(&mut extraction.findings);
         Fit {
             root: extraction.root,

@@ -155,7 +155,9 @@ impl<'s> Scheduler<'s, '_, '_> {
             let order = Order { target, visit, wrapper: from.wrapper, params: from.params.clone() };
             return Begun::Asked(self.ask_once(order));
         };
-        let params = Arc::new(self.tour.wrapper.member(wrapper).with_defaults(&request.values));
+        let params = Arc::new(
+            self.tour.wrapper.member(wrapper).script.params_with_defaults(&request.values),
+        );
         let order = Order { target, wrapper, params, visit: Visit::default() };
         let called = callers
             .called

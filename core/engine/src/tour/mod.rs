@@ -123,7 +123,8 @@ impl Tour<'_> {
     ) -> Result<Vec<Finding>, Error> {
         let (errands, per_host) =
             (self.wrapper.program.errands(), self.fetcher.options().per_host.get());
-        let (params, fatal) = (Arc::new(self.wrapper.with_defaults(self.params)), OnceLock::new());
+        let (params, fatal) =
+            (Arc::new(self.wrapper.script.params_with_defaults(self.params)), OnceLock::new());
         let prepare = &|index, page: Gathered| {
             if let Some(unread) = page.unread.iter().find(|unread| unread.ends_run()) {
                 fatal.get_or_init(|| unread.clone());
@@ -133,7 +134,10 @@ impl Tour<'_> {
         let mut take =
             |delivery| fatal.get().map_or_else(|| take(delivery), |it| Err(it.clone().into()));
         let order = |index: usize, source: &Source| {
-            let own = self.own_params.get(index).map(|own| self.wrapper.with_defaults(own).into());
+            let own = self
+                .own_params
+                .get(index)
+                .map(|own| self.wrapper.script.params_with_defaults(own).into());
             let named = || Target::named(source.clone(), self.base);
             let target = self.linked.cloned().unwrap_or_else(named);
             Order {

@@ -1,21 +1,42 @@
 //! An exported file holds the wrappers that it calls as comments at its end, so that whatever edits a script leaves
 //! them alone. A call names one of them as `"#1"`, and the file's own wrapper as `"#0"`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use wrapsmith_fetch::FetchError;
-use wrapsmith_learn::Profile;
+
 use wrapsmith_script::{Callee, ErrandKind, Script};
 
-use crate::{Error, Wrapper, profile::with_profile};
+use super::moved;
+use crate::{Draft, Error, Wrapper, draft::folder_of, profile::with_profile};
 
 const HEADING: &str = "# The called wrapper #";
 const MARGIN: &str = "#>";
 
 impl Wrapper {
-    /// The text of one `.wrap` file that needs no other.
+    /// The text of one `.wrap` file that needs no other, for the folder that the script is in.
     pub fn exported(&self) -> Result<String, Error> {
-        self.exported_with(self.profile())
+        self.exported_for(folder_of(&self.script_file))
+    }
+
+    /// The same for a file in `folder`: a `start` that names saved pages still leads to them from there.
+    pub fn exported_for(&self, folder: &Path) -> Result<String, Error> {
+        let mut text = self.on_its_own(0, folder)?;
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        for number in 1..=self.called.len() {
+            text = format!("{}{newline}{newline}{HEADING}{number}{newline}", text.trim_end());
+            for line in self.on_its_own(number, folder)?.lines() {
+                text += &format!("{MARGIN} {line}{newline}");
+            }
+        }
+        Ok(text)
+    }
+
+    pub fn export(&self, file: &Path) -> Result<(), Error> {
+        Draft::of(file, self.exported_for(folder_of(file))?.as_bytes())?.commit(file)
     }
 
     /// Reads such a text, and no file that it may name. The `name` is for messages.
@@ -28,22 +49,10 @@ impl Wrapper {
         wrapper.linked_by(|_, path| Err(Error::Read { path, cause: FetchError::NoFiles }))
     }
 
-    pub(crate) fn exported_with(&self, profile: Option<&Profile>) -> Result<String, Error> {
-        let mut text = self.on_its_own(0, profile)?;
-        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        for (number, called) in self.members().enumerate().skip(1) {
-            text = format!("{}{newline}{newline}{HEADING}{number}{newline}", text.trim_end());
-            for line in self.on_its_own(number, called.profile())?.lines() {
-                text += &format!("{MARGIN} {line}{newline}");
-            }
-        }
-        Ok(text)
-    }
-
     /// A member with its DTD and its profile, and with numbers for the files that it calls.
-    fn on_its_own(&self, number: usize, profile: Option<&Profile>) -> Result<String, Error> {
+    fn on_its_own(&self, number: usize, folder: &Path) -> Result<String, Error> {
         let member = self.member(number);
-        let mut calls = Vec::new();
+        let mut numbers = HashMap::new();
         for (index, errand) in member.program.errands().iter().enumerate() {
             let (ErrandKind::Call { callee: Callee::File(name), has_link, .. }, Some(callee)) =
                 (&errand.kind, member.calls.callee(index))
@@ -54,18 +63,14 @@ impl Wrapper {
             if !has_link && script.start_template().is_some_and(|start| !start.contains("://")) {
                 return Err(Error::CallsSaved(script_file.clone()));
             }
-            calls.push((errand.span.start, name.len(), callee));
+            numbers.insert(name.as_str(), format!("#{callee}"));
         }
-        let mut source = member.script.source().to_owned();
-        calls.sort();
-        for (start, length, callee) in calls.into_iter().rev() {
-            let name = start + source[start..].find(['"', '\'']).unwrap_or_default() + 1;
-            source.replace_range(name..name + length, &format!("#{callee}"));
-        }
+        let script = member.script.with_callees(|name| numbers.get(name).cloned());
+        let script = moved(&script.map_err(Error::in_edit)?, &member.script_file, folder);
         let is_own = |line: &&str| !line.starts_with(MARGIN) && !line.starts_with(HEADING);
-        let source: String = source.split_inclusive('\n').filter(is_own).collect();
+        let source: String = script.source().split_inclusive('\n').filter(is_own).collect();
         let script = Script::parse(&source).map_err(Error::in_edit)?;
-        Ok(with_profile(script.exported(&member.schema).source(), profile))
+        Ok(with_profile(script.exported(&member.schema).source(), member.profile()))
     }
 
     /// The member that `caller` names as `#number`. It goes by its file's name with that ending.

@@ -93,6 +93,24 @@ fn an_exported_file_opens_as_a_project_whose_dtd_can_grow() {
 }
 
 #[test]
+fn saved_elsewhere_a_project_starts_on_the_same_page_and_calls_the_same_wrapper() {
+    let scratch = wrapsmith_tests::Scratch::default();
+    let script = "start 'a.html'\ntown {\n  name = call '../names.wrap' on //a\n}\n";
+    scratch.write("town/wrapper.wrap", script).write("town/a.html", "<a href=a.html>Leeds</a>");
+    scratch
+        .write("names.wrap", "names { name = //a }")
+        .write("copies/names.wrap", "names { name = 'other' }");
+    let project = Project::open(&scratch.path("town")).unwrap();
+    project.save(&scratch.path("town")).unwrap();
+    assert_eq!(scratch.read("town/wrapper.wrap"), script);
+    project.save(&scratch.path("copies/town")).unwrap();
+    let moved = script
+        .replace("'a.html'", "\"../../town/a.html\"")
+        .replace("'../names.wrap'", "\"../../names.wrap\"");
+    assert_eq!(scratch.read("copies/town/wrapper.wrap"), moved);
+}
+
+#[test]
 fn files_that_cannot_be_trusted_are_refused_with_the_reason() {
     for (file, from, to, message) in [
         ("project.json", "\"format\": 1", "\"format\": 2", "project.json has format 2"),

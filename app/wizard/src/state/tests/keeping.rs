@@ -71,6 +71,27 @@ fn a_run_asks_before_it_replaces_and_keeps_doubtful_output_apart() {
 }
 
 #[test]
+fn a_run_tells_what_it_left_out_of_a_folder_and_of_an_archive() {
+    let mut session = Session::taught();
+    let pages = session.folder.path().join("pages");
+    let capture = |day| {
+        format!(
+            "WARC/1.1\r\nWARC-Type: resource\r\nWARC-Target-URI: https://shop.example/\r\n\
+             WARC-Date: 2024-05-0{day}T00:00:00Z\r\nContent-Type: text/html\r\nContent-Length: {}\r\n\r\n{PAGE}\r\n\r\n",
+            PAGE.len()
+        )
+    };
+    fs::create_dir(&pages).unwrap();
+    fs::write(pages.join("shop.warc"), capture(1) + &capture(2)).unwrap();
+    fs::write(pages.join("more.json"), "[]").unwrap();
+    session.ask_run("shop.csv", |form| form.pages = pages.display().to_string());
+    session.run(Running::Start.into());
+    let Phase::Ended(report) = &session.state.runner.phase else { panic!("no report") };
+    let [skipped, older] = &report.notes[..] else { panic!("{:?}", report.notes) };
+    assert!(skipped.ends_with("more.json") && older.starts_with("left out 1 earlier capture"));
+}
+
+#[test]
 fn a_run_that_is_stopped_fetches_and_writes_nothing_more() {
     let site = HotelSite::default();
     let mut session = Session::at(&site.city(0), None);

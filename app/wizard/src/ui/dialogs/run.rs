@@ -199,6 +199,9 @@ fn ending(ui: &mut Ui, report: &Report) {
     widgets::card(ui, theme::tint(colour), |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
         widgets::wrapped(ui, widgets::bold(report.to_string()).color(colour));
+        for note in &report.notes {
+            widgets::wrapped(ui, widgets::muted(format!("Note: {note}")).small());
+        }
         if troubles.is_empty() {
             return;
         }

@@ -1,6 +1,7 @@
 //! What a user should know of a run over an archive.
 
 use wrapsmith_fetch::{Capture, Content, Usage};
+use wrapsmith_script::counted;
 
 use super::{Selection, latest};
 use crate::Pages;
@@ -43,8 +44,4 @@ fn far(usage: &Usage) -> Option<String> {
     };
     let count = counted(usage.far.len(), "linked page");
     Some(format!("took {count} from another visit, up to {distance} before or after"))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

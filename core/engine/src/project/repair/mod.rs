@@ -19,7 +19,7 @@ use super::{Project, Sample, disk::is_inside};
 use crate::{
     Error, Finding, Wrapper,
     draft::folder_of,
-    wrapper::{SCRIPT_FILE, schema_file},
+    wrapper::{SCRIPT_FILE, moved, schema_file},
 };
 
 /// What becomes of a rule that broke.
@@ -85,14 +85,7 @@ impl Repair {
 
     /// The mended wrapper, ready to run as if it stood where the old one does.
     pub fn wrapper(&self) -> Result<Wrapper, Error> {
-        let Project { script, schema, script_file, .. } = self.after.clone();
-        Wrapper::unlinked(
-            script,
-            schema,
-            self.after.profile(),
-            script_file.unwrap_or(SCRIPT_FILE.into()),
-        )?
-        .linked()
+        self.after.runnable()
     }
 
     /// Saves the mended project beside `original` as `NAME.repaired`, and returns that folder. An earlier repair there
@@ -105,7 +98,8 @@ impl Repair {
         let name = format!("{}.repaired", name.unwrap_or_default().to_string_lossy());
         let (mut folder, mut number) = (original.with_file_name(&name), 1);
         while folder.exists() {
-            if Project::open(&folder).is_ok_and(|earlier| earlier.script == self.after.script) {
+            let script = moved(&self.after.script, &self.after.script_file, &folder);
+            if Project::open(&folder).is_ok_and(|earlier| earlier.script == script) {
                 return Ok(folder);
             }
             number += 1;

@@ -1,17 +1,26 @@
+//! A finished wrapper: how it is read from its files, and what it is made of.
+
+mod approval;
 mod bundle;
+mod calls;
+mod debugging;
+mod moving;
 mod sharing;
 
 use std::path::{Path, PathBuf};
 
+pub use approval::Approval;
+use calls::Calls;
+pub(crate) use moving::moved;
 use wrapsmith_fetch::Source;
 use wrapsmith_learn::Profile;
 use wrapsmith_schema::{Schema, SchemaError};
 use wrapsmith_script::{Params, Program, SchemaSource, Script, Start, with_line_feeds};
 
 use crate::{
-    Draft, Error, Project,
-    calls::Calls,
+    Error, Project,
     draft::folder_of,
+    extraction::Checker,
     profile::{PROFILE_FILE, parse_profile, split_profile},
     project::staging::settle,
     symptoms::Examiner,
@@ -74,6 +83,14 @@ impl Wrapper {
         })
     }
 
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
     /// Whether a page can lead it to others.
     pub fn navigates(&self) -> bool {
         self.script.has_next() || !self.program.errands().is_empty()
@@ -94,8 +111,13 @@ impl Wrapper {
         schema.into_iter().chain(profile_file(&self.script_file)).chain([self.script_file.clone()])
     }
 
-    pub fn export(&self, file: &Path) -> Result<(), Error> {
-        Draft::of(file, self.exported()?.as_bytes())?.commit(file)
+    /// Refuses the parameters that a run would refuse.
+    pub fn check_params(&self, params: &Params) -> Result<(), Error> {
+        Ok(self.program.check_params(params)?)
+    }
+
+    pub(crate) fn checker(&self, params: &Params) -> Checker<'_> {
+        Checker::new(&self.schema, &self.program, params).with_profile(self.profile.is_some())
     }
 
     /// Where a run starts when it is given no page.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use wrapsmith_schema::Field;
-use wrapsmith_script::{Callee, Diagnostic, Errand, ErrandKind, Params};
+use wrapsmith_script::{Callee, Diagnostic, Errand, ErrandKind};
 
 use crate::{
     Error, Wrapper,
@@ -41,13 +41,6 @@ impl Wrapper {
 
     fn calls_mut(&mut self, index: usize) -> &mut Calls {
         if index == 0 { &mut self.calls } else { &mut self.called[index - 1].calls }
-    }
-
-    /// So that a call is known for the same whether or not it spells the defaults out.
-    pub(crate) fn with_defaults(&self, given: &Params) -> Params {
-        let params = self.script.params().iter();
-        let defaults = params.filter_map(|it| Some((it.name.clone(), it.default.clone()?)));
-        defaults.chain(given.clone()).collect()
     }
 
     pub(crate) fn linked(self) -> Result<Self, Error> {

@@ -6,7 +6,7 @@ use wrapsmith_page::Page;
 use wrapsmith_schema::{FieldPath, Violation};
 use wrapsmith_script::{Debugger, Params, Problem, Visit};
 
-use crate::{Error, Finding, Wrapper, extraction::Checker};
+use crate::{Error, Finding, Wrapper};
 
 impl Finding {
     /// Ties this to its step.
@@ -23,11 +23,6 @@ impl Finding {
 }
 
 impl Wrapper {
-    /// Every field that has a rule or a block.
-    pub fn ruled_fields(&self) -> Vec<FieldPath> {
-        self.script.fields()
-    }
-
     /// Traces one page and follows no link. It is taken for the kind of page on which `field` is
     /// read, or else for one that a run starts on.
     pub fn debug(
@@ -48,8 +43,7 @@ impl Wrapper {
             symptoms.into_iter().map(Finding::Symptom).chain(problems).collect()
         } else {
             self.program.finish(&mut outcome);
-            let checker = Checker::new(&self.schema, &self.program, &params);
-            checker.with_profile(self.profile().is_some()).judge(outcome, symptoms).findings
+            self.checker(&params).judge(outcome, symptoms).findings
         };
         let (script, record) = (self.script.clone(), self.schema.record());
         let mut debugger = Debugger::new(script, page, params, trace.into(), &record);
