@@ -89,12 +89,18 @@ impl State {
 }
 
 impl Turnover {
+    /// What the next pass begins with. A wall is no less one for standing a second day.
+    pub fn carried_over(&self) -> Self {
+        let vanished = self.doubt().map_or(0, |_| self.vanished - self.appeared);
+        Self { vanished, ..Self::default() }
+    }
+
     /// A login wall or a block that redirects every page must not pass for a site without products.
     pub fn doubt(&self) -> Option<String> {
         let Self { kept, vanished, appeared } = *self;
         (vanished >= LEAST_VANISHED && vanished > kept + 2 * appeared).then(|| {
             format!(
-                "{vanished} of {} pages that had records are missing or lead elsewhere",
+                "{vanished} of {} pages that had records are missing or lead elsewhere; if that is for good, begin anew with --name or --store",
                 vanished + kept
             )
         })

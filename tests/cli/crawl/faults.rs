@@ -71,7 +71,12 @@ fn a_wall_of_redirects_does_not_pass_for_an_empty_shop() {
             .replies
             .insert(format!("/tea/{tea}"), || answer(302, &["Location: /about"], ""));
     }
-    shop.crawl("").ends_with(3, "35 of 40 pages that had records are missing or lead elsewhere");
+    for _ in 0..2 {
+        shop.crawl("")
+            .ends_with(3, "35 of 40 pages that had records are missing or lead elsewhere");
+    }
+    shop.stock().replies.clear();
+    shop.crawl("").ends_with(0, "40 records");
 }
 
 #[test]

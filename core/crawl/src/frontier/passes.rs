@@ -10,7 +10,7 @@ use crate::{
     Address, Plan,
     ledger::{Due, Fault, Kind, Page},
     sites::Group,
-    state::{DAY, Stage, Turnover},
+    state::{DAY, Stage},
     trends::{self, Finding},
     turn::{Link, Role},
 };
@@ -81,7 +81,7 @@ impl Frontier<'_> {
     pub(super) fn begin_pass(&mut self, now: i64) {
         self.state.pass += 1;
         (self.state.began, self.state.active, self.state.turnover) =
-            (now, now, Turnover::default());
+            (now, now, self.state.turnover.carried_over());
         for number in 0..self.sites.groups.len() {
             if self.sites.groups[number].pattern.is_closed() {
                 self.sites.pattern_mut(number).forgive();
