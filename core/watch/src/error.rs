@@ -22,6 +22,8 @@ pub enum Error {
     NameTaken { name: String, watch: String, start: String },
     #[error("the store's subscription `{name}` is that of {watch}; give this one another name")]
     SubscriptionTaken { name: String, watch: String },
+    #[error("{0} is missing; to watch this project, write into it: source site = \".\"")]
+    NoFile(PathBuf),
     #[error("there is no history yet in {0}; `wrapsmith watch --once` starts it")]
     NoStore(Location),
     #[error("there is no {what} `{name}`; there are: {known}")]

@@ -81,6 +81,9 @@ impl Watch {
     /// Opens a watch file, or that of a project's folder.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let file = if path.is_dir() { path.join(IN_PROJECT) } else { path.into() };
+        if path.is_dir() && !file.exists() {
+            return Err(Error::NoFile(file));
+        }
         let text = read_text_file(&file)?;
         Self::parse(file, text)
     }

@@ -74,3 +74,13 @@ fn a_feed_replaces_no_other_file() {
     assert_eq!(shop.show("Jug").round(Pace::Once).undelivered, 1);
     assert_eq!(shop.scratch.read("notes.txt"), "Mine");
 }
+
+#[test]
+fn a_project_without_a_watch_file_is_told_the_line_that_it_needs() {
+    let shop = Shop::new("name", "");
+    shop.scratch.write("wrapper.wrap", shop.scratch.read("shop.wrap"));
+    let open = || Watch::open(&shop.scratch.path(""));
+    let message = open().err().unwrap().to_string();
+    shop.scratch.write("wrapper.watch", message.split_once("into it: ").unwrap().1);
+    assert!(open().is_ok());
+}
