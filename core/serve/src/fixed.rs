@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use wrapsmith_fetch::Veil;
+use wrapsmith_fetch::{Veil, is_credential};
 use wrapsmith_script::Params;
 
 /// Messages name pages, whose addresses may hold them.
@@ -24,6 +24,10 @@ pub(crate) fn hide_in_output(fixed: &Params, output: Vec<u8>) -> Vec<u8> {
     };
     let mut veil = Veil::default();
     fixed.values().filter(is_key).for_each(|key| veil.add_cookie(key));
+    // One that is named as a password may be shorter.
+    let passwords =
+        fixed.iter().filter(|(name, it)| is_credential(name, it) && Veil::is_unmistakable(it));
+    passwords.for_each(|(_, value)| veil.add_password(value));
     match veil.cover(&output) {
         Cow::Owned(covered) => covered,
         Cow::Borrowed(_) => output,

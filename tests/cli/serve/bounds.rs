@@ -125,3 +125,16 @@ fn the_folder_or_archive_that_start_names_is_served() {
     served("start 'kept'").get("/shop").is(200, "Pot");
     served("start 'site'\nnext //a").get("/shop").is(200, "Cup");
 }
+
+#[test]
+fn a_short_fixed_password_is_hidden_unless_it_may_be_data() {
+    let site = site(|_| answer(200, &[], shop_page("jam4tea marmalade")));
+    let scratch = shop_at(&site, "param password");
+    for (password, names) in
+        [("jam4tea", ["HIDDEN", "marmalade"]), ("marmalade", ["jam4tea", "marmalade"])]
+    {
+        let records =
+            Served::new(&scratch, &format!("shop -p password={password}")).get("/shop.json").json();
+        assert_eq!([&records[0]["name"], &records[1]["name"]], names);
+    }
+}

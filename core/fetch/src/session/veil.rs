@@ -14,7 +14,6 @@ const SHORTEST_TOKEN: usize = 12;
 #[derive(Clone, Default)]
 pub struct Veil {
     spellings: Vec<String>,
-    /// The passwords that no data would hold by chance, as it might a word or a number.
     unmistakable: Vec<String>,
 }
 
@@ -22,13 +21,24 @@ impl Veil {
     pub(crate) const HIDDEN: &str = "HIDDEN";
 
     pub fn add_secret(&mut self, secret: &Secret) {
-        if secret.is_credential() && secret.expose().len() >= SHORTEST_PASSWORD {
-            self.add(secret.expose());
-            let has = |is: fn(char) -> bool| secret.expose().contains(is);
-            if has(char::is_alphabetic) && has(|c| !c.is_alphabetic() && c != ' ') {
-                self.unmistakable.push(secret.expose().into());
+        if secret.is_credential() {
+            self.add_password(secret.expose());
+        }
+    }
+
+    pub fn add_password(&mut self, password: &str) {
+        if password.len() >= SHORTEST_PASSWORD {
+            self.add(password);
+            if Self::is_unmistakable(password) {
+                self.unmistakable.push(password.into());
             }
         }
+    }
+
+    /// Whether no data would hold it by chance, as it might a word or a number.
+    pub fn is_unmistakable(password: &str) -> bool {
+        password.contains(char::is_alphabetic)
+            && password.contains(|c: char| !c.is_alphabetic() && c != ' ')
     }
 
     /// A cookie that holds a word, such as the town last searched for, is no credential, and the word may be data.

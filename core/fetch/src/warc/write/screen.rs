@@ -6,7 +6,7 @@ use http::{HeaderMap, HeaderName, HeaderValue, header};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use crate::{Header, Secret, Veil, warc::target_uri, without_secrets};
+use crate::{Header, Veil, warc::target_uri, without_secrets};
 
 /// What the user has told a site in confidence. Its pages and headers may repeat that.
 pub(crate) struct Screen {
@@ -27,7 +27,7 @@ impl Screen {
             }
         }
         let Some(home) = home else { return screen };
-        let mut add = |value: &str| screen.veil.add_secret(&Secret::new(home, "password", value));
+        let mut add = |value: &str| screen.veil.add_password(value);
         add(&percent_decode_str(home.password().unwrap_or_default()).decode_utf8_lossy());
         let open = without_secrets(home);
         for (name, value) in home.query_pairs() {
