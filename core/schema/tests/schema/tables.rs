@@ -129,10 +129,10 @@ fn what_nests_without_end_is_json_and_a_lone_text_has_a_column() {
 
 #[test]
 fn no_csv_value_becomes_a_formula() {
-    let (schema, root) = list(&["=1+1", "+44 20", "-A1", "@SUM(A1)", "\t=1", "-5.5", "-", "a=b"]);
+    let (schema, root) = list(&["=1+1", "+1+cmd", "-A1", "@SUM(A1)", "\t=1", "-5.5", "-", "a=b"]);
     assert_eq!(
         schema.render(&root, Format::Csv),
-        "v\n'=1+1\n'+44 20\n'-A1\n'@SUM(A1)\n'\t=1\n-5.5\n-\na=b\n"
+        "v\n'=1+1\n'+1+cmd\n'-A1\n'@SUM(A1)\n'\t=1\n-5.5\n-\na=b\n"
     );
 }
 

@@ -28,7 +28,7 @@ pub struct TableOptions {
     pub rows: Option<FieldPath>,
     /// Of CSV, if not a comma.
     pub delimiter: Option<u8>,
-    /// Whether CSV starts with a byte order mark, without which Excel misreads UTF-8.
+    /// Whether CSV is meant for Excel too. It then starts with a byte order mark, without which Excel misreads UTF-8.
     pub marked: bool,
 }
 
