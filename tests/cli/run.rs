@@ -19,6 +19,33 @@ fn files_standard_input_and_addresses_come_in_the_order_given() {
 }
 
 #[test]
+fn a_phone_number_stays_as_it_is_in_csv_unless_excel_would_work_it_out() {
+    let scratch = shop();
+    scratch.write("a.html", "<li><b>+44 (0)20 5550 0100</b><i>+1-555-0100</i>");
+    let piped = scratch.wrapsmith("run shop a.html -f csv").done().stdout;
+    assert!(piped.ends_with("\n,+44 (0)20 5550 0100,+1-555-0100,\n"), "{piped}");
+    scratch.wrapsmith("run shop a.html -o a.csv").done();
+    assert!(scratch.read("a.csv").ends_with("\n,+44 (0)20 5550 0100,'+1-555-0100,\n"));
+}
+
+#[test]
+fn check_names_the_rules_that_find_nothing_on_any_page() {
+    let scratch = shop();
+    scratch.write("a.html", shop_page("Mug Jug")).write("b.html", "<li><b>Pot</b><i>4</i>");
+    scratch
+        .wrapsmith("check shop a.html b.html")
+        .ends_with(0, "nothing was found for link in any of the 3 records");
+}
+
+#[test]
+fn arguments_that_are_surely_meant_otherwise_are_told_so() {
+    let scratch = shop();
+    scratch.wrapsmith("run shop www.shop.example/list").ends_with(2, "starts with https://");
+    scratch.wrapsmith("auto a.html -o new.wrap").ends_with(2, "`wrapsmith export`");
+    scratch.write("localhost", shop_page("Mug")).wrapsmith("run shop localhost").done();
+}
+
+#[test]
 fn a_folder_is_read_in_natural_order_without_what_is_no_page() {
     let scratch = shop();
     for file in [

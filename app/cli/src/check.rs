@@ -9,6 +9,7 @@ use crate::{
     Failure, Status,
     archives::{Archives, tell_notes},
     fetching::Fetching,
+    run::{note_never_found, summary_line},
     terminal::{counted, describe, print, printable, tell},
     values,
 };
@@ -93,8 +94,9 @@ fn check(batch: &Batch) -> Result<Status, Failure> {
         (_, 1..) => Status::Unreadable,
         _ => Status::Done,
     };
+    note_never_found(&summary);
     let verdict = if status == Status::Done { "; the wrapper fits" } else { "" };
-    print(&format!("{}{verdict}\n", crate::run::summary_line(summary)))?;
+    print(&format!("{}{verdict}\n", summary_line(&summary)))?;
     Ok(status)
 }
 

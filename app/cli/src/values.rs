@@ -1,8 +1,11 @@
 //! Parsers for the values of arguments.
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::builder::{OsStringValueParser, PathBufValueParser, TypedValueParser};
 use wrapsmith_engine::{Error, Pages, Source};
 use wrapsmith_page::Url;
 use wrapsmith_schema::FieldPath;
@@ -12,7 +15,27 @@ use crate::Failure;
 pub fn source() -> impl TypedValueParser<Value = Source> {
     OsStringValueParser::new().try_map(|text| match text.to_str().and_then(archived) {
         Some(capture) => capture,
+        None if text.to_str().is_some_and(is_bare_address) => {
+            Err("there is no such file, and an address starts with https:// or http://".into())
+        }
         None => Ok(Source::parse(text)?),
+    })
+}
+
+/// `www.example.org/list` or `localhost:8000`, unless a file has that name.
+fn is_bare_address(text: &str) -> bool {
+    let first = text.split('/').next().unwrap_or_default();
+    let has_port = first.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    (first.starts_with("www.") || first == "localhost" || has_port) && !Path::new(first).exists()
+}
+
+/// The folder for a project.
+pub fn project_folder() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        match path.extension().is_some_and(|it| it == "wrap") && !path.is_dir() {
+            true => Err("a project is a folder, of which `wrapsmith export` makes a .wrap file"),
+            false => Ok(path),
+        }
     })
 }
 

@@ -3,10 +3,11 @@ use std::{
     fs::{self, File},
     io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
 };
 
 use tempfile::NamedTempFile;
+use wrapsmith_fetch::threads::lock;
 
 use crate::Error;
 
@@ -26,7 +27,7 @@ impl Drop for Listing {
 
 fn listed() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&DRAFTS)
 }
 
 impl Draft {

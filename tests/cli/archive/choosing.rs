@@ -175,3 +175,12 @@ fn a_wrapper_is_repaired_on_the_latest_capture() {
     scratch.wrapsmith(&format!("repair {old} a.warc -o mended")).done();
     scratch.wrapsmith("check mended a.warc --since 2027-01-10").done();
 }
+
+#[test]
+fn a_parameter_that_names_a_saved_page_does_not_get_another_page_of_an_archive() {
+    let scratch = two_visits("param town = 'leeds'\nstart '{town}.html'");
+    scratch
+        .wrapsmith("run tour a.warc -p town=york")
+        .ends_with(1, "york.html, where the wrapper starts");
+    scratch.wrapsmith("run tour a.warc").ends_with(0, "earlier capture");
+}

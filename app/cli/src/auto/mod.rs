@@ -13,7 +13,7 @@ pub struct Auto {
     #[arg(value_name = "PAGE", required = true, value_parser = values::source())]
     pages: Vec<Source>,
     /// A new folder for the project; those of further kinds of page go into kind-2 and so on within it
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = values::project_folder())]
     output: PathBuf,
     /// Map what is found onto this DTD, in place of making one
     #[arg(long, value_name = "S.dtd")]

@@ -26,7 +26,7 @@ pub struct Learn {
     #[arg(long, value_name = "URL", value_parser = values::web_address)]
     base: Option<Url>,
     /// The project's folder; in one that exists, rules edited by hand stay
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = values::project_folder())]
     output: PathBuf,
 }
 

@@ -80,8 +80,11 @@ pub fn extract(
         }
         other => other?,
     };
+    if io::stderr().is_terminal() {
+        note_never_found(&summary);
+    }
     if is_watched || (summary.pages > 1 && status != Status::Done) {
-        tell(summary_line(summary));
+        tell(summary_line(&summary));
     }
     Ok(Ending { status, unfit, some_fit, is_cut_short: false })
 }
@@ -103,7 +106,18 @@ fn progress_bar(pages: Option<usize>, destination: &Destination) -> ProgressBar 
     ProgressBar::new(pages as u64).with_style(style.expect("the template is valid"))
 }
 
-pub fn summary_line(Summary { records, pages, unfit, unreadable }: Summary) -> String {
+/// An optional field may be absent everywhere, but more often its rule is wrong.
+pub fn note_never_found(Summary { records, never_found, .. }: &Summary) {
+    if *records > 0 && !never_found.is_empty() {
+        let names: Vec<_> = never_found.iter().map(|field| field.name()).collect();
+        let (names, records) = (names.join(", "), counted(*records, "record"));
+        tell(format_args!(
+            "note: nothing was found for {names} in any of the {records}; `wrapsmith trace` says why"
+        ));
+    }
+}
+
+pub fn summary_line(&Summary { records, pages, unfit, unreadable, .. }: &Summary) -> String {
     let mut line = format!("{} from {}", counted(records, "record"), counted(pages, "page"));
     for (count, what) in [(unfit, "did not fit"), (unreadable, "could not be read")] {
         if count > 0 {

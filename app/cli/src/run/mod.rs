@@ -9,7 +9,7 @@ use std::{path::PathBuf, sync::OnceLock};
 
 use destination::{Destination, check_not_inputs, make_folder_for};
 use extracting::write;
-pub use extracting::{conclude, summary_line};
+pub use extracting::{conclude, note_never_found, summary_line};
 use navigating::Navigating;
 use wrapsmith_engine::{
     Batch, Commission, Job, Journal, OutputName, Pages, ParamTable, Source, Wrapper,

@@ -4,6 +4,7 @@ mod captures;
 mod collection;
 mod listing;
 mod pages;
+mod unfound;
 
 use std::{collections::HashSet, io::Write, num::NonZeroUsize, sync::LazyLock};
 
@@ -11,6 +12,7 @@ pub use captures::CaptureChoice;
 pub use collection::Collection;
 pub(crate) use listing::{Listing, page_stem};
 pub use pages::Pages;
+use unfound::Unfound;
 use wrapsmith_fetch::{Fetcher, Source, WebArchive};
 use wrapsmith_page::Url;
 use wrapsmith_schema::{
@@ -50,7 +52,7 @@ pub enum PageReport {
 }
 
 /// The counts of a whole run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
     pub records: usize,
     /// Read or tried, the followed ones too.
@@ -58,6 +60,8 @@ pub struct Summary {
     /// Pages that the wrapper does not fit.
     pub unfit: usize,
     pub unreadable: usize,
+    /// Of a wrapper without a profile, the fields whose rules gave nothing on any page.
+    pub never_found: Vec<FieldPath>,
 }
 
 /// A page with all that it links to, judged.
@@ -115,12 +119,13 @@ impl<'a> Batch<'a> {
         program.check_params(own_params.first().map_or(params, |own| own))?;
         let renderer =
             Renderer::new(schema, self.format, self.layout()).with_table(self.table.clone());
-        let common_checker = wrapper.checker(params);
+        let (common_checker, unfound) = (wrapper.checker(params), Unfound::new(wrapper));
         let prepare = |start: usize, Gathered { outcome, symptoms, unread, pages }| {
             let own_checker = own_params.get(start).map(|own| wrapper.checker(own));
             let checker = own_checker.as_ref().unwrap_or(&common_checker);
             let mut extraction = outcome.map(|mut outcome| {
                 program.finish(&mut outcome);
+                unfound.note(&outcome.root);
                 checker.judge(outcome, symptoms)
             });
             let piece = extraction.as_mut().filter(|_| !program.has_key()).map(|extraction| {
@@ -165,7 +170,7 @@ impl<'a> Batch<'a> {
             sink.miss(&Source::File(path.clone()), Error::Read { path, cause });
         }
         sink.output.finish().map_err(Error::Output)?;
-        Ok(sink.summary)
+        Ok(Summary { never_found: unfound.fields(), ..sink.summary })
     }
 
     /// Whether the pages of a list cannot be written one by one, since they make up one element.

@@ -6,8 +6,10 @@ use std::{
     fs,
     io::ErrorKind,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
+
+use wrapsmith_fetch::threads::lock;
 
 use super::staging::Staging;
 use crate::{Error, profile::PROFILE_FILE, text::read_bytes};
@@ -41,7 +43,7 @@ pub(super) fn digest_on_disk(path: &Path) -> Result<Option<u64>, Error> {
 
 impl Disk {
     fn seen(&self) -> MutexGuard<'_, HashMap<PathBuf, Seen>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// Reads a file within `folder`, of which `real` is the canonical path.

@@ -7,12 +7,13 @@ use std::{
     fs::{self, File, OpenOptions, TryLockError},
     io::{self, BufRead, BufReader, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::Mutex,
     time::Duration,
 };
 
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use sha2::{Digest, Sha256};
+use wrapsmith_fetch::threads::lock;
 
 use super::visit::{OrderKey, Reading};
 use crate::{Draft, Error, Wrapper, draft::PREFIX, profile::profile_json};
@@ -99,7 +100,7 @@ impl Journal {
 
     pub(super) fn recall(&self, key: &OrderKey) -> Option<Reading> {
         let (start, mut line) = (*self.earlier.get(key)?, Vec::new());
-        let mut file = self.lock();
+        let mut file = lock(&self.file);
         file.seek(SeekFrom::Start(start)).ok()?;
         BufReader::new(&*file).read_until(b'\n', &mut line).ok()?;
         drop(file);
@@ -115,11 +116,7 @@ impl Journal {
     fn append(&self, line: &Line<&Reading>) -> io::Result<()> {
         let mut bytes = serde_json::to_vec(line)?;
         bytes.push(b'\n');
-        self.lock().write_all(&bytes)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, File> {
-        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.file).write_all(&bytes)
     }
 }
 

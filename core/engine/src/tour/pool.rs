@@ -8,7 +8,10 @@ use std::{
 };
 
 use futures_channel::oneshot;
-use wrapsmith_fetch::{Source, threads::STACK_BYTES};
+use wrapsmith_fetch::{
+    Source,
+    threads::{STACK_BYTES, lock},
+};
 
 const MAX_THREADS: usize = 128;
 
@@ -102,7 +105,7 @@ impl Drop for Pool<'_, '_> {
 
 impl<'env> Shared<'env> {
     fn lock(&self) -> MutexGuard<'_, State<'env>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn work(&self) {

@@ -81,7 +81,7 @@ impl Script {
         if let Some((span, default)) = self.filling_by(name).zip(param.default.as_ref()) {
             return self.spliced((span, quoted(default)?))?.without_param(name);
         }
-        if self.tree.params_in_rules.iter().any(|used| used == name) {
+        if self.reads_param(name) {
             return Err(refusal("is read by a rule"));
         }
         let mut holes = self.tree.start.iter().flat_map(|start| start.value.holes(&self.source));

@@ -61,6 +61,13 @@ impl Selection {
 
     /// Those of its own start, for a wrapper that finds its pages from there, or whose output depends on which it is.
     fn visits(&self, (wrapper, params): Reader) -> Result<Option<Vec<Capture>>, Error> {
+        // A parameter that only names a saved page chooses nothing here, and any page would pass for that one.
+        if let Ok(start @ Source::File(_)) = wrapper.start(params)
+            && self.choice.only.is_empty()
+            && params.keys().any(|name| !wrapper.script.reads_param(name))
+        {
+            return Err(lacking(&start));
+        }
         let has_params = !wrapper.script.params().is_empty();
         let is_bound = (has_params || wrapper.navigates()) && !wrapper.script.submits();
         let Some(start) =
@@ -76,10 +83,7 @@ impl Selection {
             && has_params
             && self.archive.captures().any(|it| it.address().starts_with(&site))
         {
-            let start = Source::Address(start);
-            return Err(Error::Archive(format!(
-                "{start}, where the wrapper starts; --only chooses other pages"
-            )));
+            return Err(lacking(&Source::Address(start)));
         }
         Ok(Some(visits).filter(|it| !it.is_empty()))
     }
@@ -149,6 +153,10 @@ impl Selection {
             }
         }
     }
+}
+
+fn lacking(start: &Source) -> Error {
+    Error::Archive(format!("{start}, where the wrapper starts; --only chooses other pages"))
 }
 
 fn start_of((wrapper, params): Reader) -> Option<Url> {

@@ -79,8 +79,12 @@ impl Program {
 
 impl<'p> Writer<'p> {
     fn new(program: &'p Program) -> Written<Self> {
-        let used = |name| program.script.tree.params_in_rules.contains(name);
-        let params: Vec<_> = program.script.params().iter().filter(|it| used(&it.name)).collect();
+        let params: Vec<_> = program
+            .script
+            .params()
+            .iter()
+            .filter(|it| program.script.reads_param(&it.name))
+            .collect();
         let mut writer = Self {
             program,
             page: String::new(),
