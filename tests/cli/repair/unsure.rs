@@ -66,6 +66,24 @@ fn the_only_amount_under_a_new_name_is_taken_only_if_something_vouches_for_it() 
 }
 
 #[test]
+fn a_value_that_one_record_has_in_other_markup_is_taken_in_for_the_author_to_judge() {
+    let design = Design {
+        has_labels: false,
+        fields: vec![0, 3],
+        ..Design::new(Shape::Cards, Classes::Plain)
+    };
+    let scratch = learned(crate::SHOP_DTD, &design.page(0..8), &design.records(0..2));
+    scratch.write(
+        "new.html",
+        design.page(20..50).replacen("<p class='price'>", "<p class='sale'>", 1),
+    );
+    run(&scratch, "old", "new.html").ends_with(3, "29 of 30 found; record 1 has “£26.00”");
+    scratch.wrapsmith("repair old new.html -o tried").ends_with(3, "look at price");
+    scratch.wrapsmith("repair old new.html -o mended --accept price").done();
+    assert_eq!(run(&scratch, "mended", "new.html").done().json(), design.records(20..50));
+}
+
+#[test]
 fn two_prices_without_labels_or_names_are_unsure() {
     let scratch =
         changed_to(&Design { has_labels: false, ..Design::new(Shape::Cards, Classes::Generated) });

@@ -14,6 +14,7 @@ mod portrait;
 mod reading;
 mod slot;
 mod stated;
+mod straggler;
 mod stranger;
 mod symptom;
 #[cfg(test)]
@@ -32,6 +33,7 @@ use wrapsmith_script::{Outcome, Script};
 use frame::Frame;
 use portrait::Portrait;
 use reading::Reading;
+pub(crate) use straggler::Straggler;
 pub use symptom::{Symptom, SymptomKind};
 pub use trend::{Hint, Trend};
 
@@ -137,8 +139,7 @@ impl Health {
         let (record, has_records) = (schema.record(), has_records(schema, outcome));
         let (mut symptoms, mut hints) = (Vec::new(), None);
         if has_records {
-            let fields = self.fields.iter().map(|(field, it)| (field, !it.is_located));
-            let reading = Reading::of(schema, page, outcome, fields, self.frame.is_list());
+            let reading = self.reading(schema, page, outcome);
             symptoms.extend(self.cases(&reading).flat_map(symptom_of));
             let is_unremarked =
                 |case: &Case| symptoms.iter().all(|it| it.field != *case.column.field);
@@ -158,6 +159,32 @@ impl Health {
             }
             None => Examination { symptoms, hints },
         }
+    }
+
+    /// Calls `found` with each value that a record of a list shows, and that no rule takes.
+    pub fn find_stragglers(
+        &self,
+        schema: &Schema,
+        page: &Page,
+        outcome: &Outcome,
+        mut found: impl FnMut(&FieldPath, Straggler),
+    ) {
+        let reading = self.reading(schema, page, outcome);
+        for case in
+            self.cases(&reading).filter(|it| !it.portrait.tolerated.contains(&SymptomKind::Gone))
+        {
+            straggler::all(case).for_each(|straggler| found(case.column.field, straggler));
+        }
+    }
+
+    fn reading<'p>(
+        &'p self,
+        schema: &'p Schema,
+        page: &'p Page,
+        outcome: &'p Outcome,
+    ) -> Reading<'p> {
+        let fields = self.fields.iter().map(|(field, it)| (field, !it.is_located));
+        Reading::of(schema, page, outcome, fields, self.frame.is_list())
     }
 
     fn cases<'a, 'p>(&'a self, reading: &'a Reading<'p>) -> impl Iterator<Item = Case<'a, 'p>> {

@@ -11,7 +11,9 @@ use super::{
     lost, namesake,
     reading::{Column, Reading, element_of},
     slot::Slot,
-    stated, stranger,
+    stated,
+    straggler::Figures,
+    stranger,
     values::{Values, ranking},
 };
 use crate::lesson::spread;
@@ -45,6 +47,9 @@ pub(super) struct Portrait {
     /// The kinds of place with other text like its values; `None` unless it is short, optional, and a page's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub haunts: Option<BTreeSet<String>>,
+    /// `None` unless it is a field of a list's records.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub figures: Option<Figures>,
     /// The property that gives the same value in the page's JSON-LD or microdata.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub property: Option<String>,
@@ -99,6 +104,7 @@ impl Portrait {
             let may_pass_as_absent = holders.len() == 1 && field.is_optional();
             let look = portrait.look.as_ref().filter(|_| may_pass_as_absent);
             portrait.haunts = look.and_then(|look| stranger::haunts(reading, look));
+            portrait.figures = (holders.len() > 1).then(|| Figures::of(reading, column)).flatten();
             portrait.below = greater_fields(reading, column);
         }
         portrait
@@ -125,6 +131,9 @@ impl Portrait {
         }
         if let Some(theirs) = other.haunts {
             self.haunts.get_or_insert_default().extend(theirs);
+        }
+        if let Some(theirs) = other.figures {
+            self.figures.get_or_insert_default().merge(theirs);
         }
         self.property = self.property.take().or(other.property);
         self.below.extend(other.below);

@@ -35,7 +35,7 @@ pub(super) fn newcomer(Case { reading, column, portrait, .. }: Case) -> Option<S
         look.examples.iter().any(|example| is_written_like(text, example))
             && !wording::says_nothing(text)
             && !haunts.contains(&kind_of_place(*node))
-            && !is_labelled_otherwise(*node, reading, column)
+            && !is_labelled_otherwise(*node, text, reading, column)
             && is_on_its_own(*node)
     };
     let text = spare_texts(reading, MARGIN).find(is_value)?;
@@ -64,7 +64,7 @@ fn spare_texts<'p>(reading: &Reading<'p>, margin: usize) -> impl Iterator<Item =
 }
 
 /// The nearest name around a text, and the last few tags down to it: `class=facts dl dd`.
-fn kind_of_place(text: Node<'_>) -> String {
+pub(super) fn kind_of_place(text: Node<'_>) -> String {
     let nameless = text.ancestors().take_while(|it| names_of(*it).next().is_none());
     let mut steps: Vec<String> = nameless.take(3).map(|it| it.name().to_owned()).collect();
     steps.extend(text.ancestors().flat_map(names_of).next());
@@ -106,8 +106,13 @@ fn is_written_like(text: &str, example: &str) -> bool {
     style(text) == style(example)
 }
 
-fn is_labelled_otherwise<'p>(text: Node<'p>, reading: &Reading<'p>, column: &Column<'p>) -> bool {
-    let place = place_of(text.region(), text.value().trim());
+pub(super) fn is_labelled_otherwise<'p>(
+    node: Node<'p>,
+    value: &str,
+    reading: &Reading<'p>,
+    column: &Column<'p>,
+) -> bool {
+    let place = place_of(node.region(), value);
     let label = place.and_then(|place| label_before(&place, reading.page.root().region()));
     label.is_some_and(|it| {
         it.is_evident && Vocabulary::of_name(column.field.key()).affinity(&it.text) == 0.0

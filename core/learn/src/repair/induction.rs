@@ -26,6 +26,7 @@ pub(super) fn induce<'p>(
     plain: &Plain,
     surveys: &[Survey<'_, 'p>],
     pages: &[MarkedPage<'p>],
+    further: &[Vec<Mark>],
 ) -> Result<Induction<'p>, RepairError> {
     let mut syllabi: Vec<Syllabus> = surveys.iter().map(Syllabus::new).collect();
     let kept = kept_blocks(plain, surveys);
@@ -37,7 +38,7 @@ pub(super) fn induce<'p>(
             marks.retain(|mark| {
                 pages[at].marks.iter().all(|own| own.field != mark.field || own.spot != mark.spot)
             });
-            [marks, pages[at].marks.to_vec()].concat()
+            [marks, pages[at].marks.to_vec(), further.get(at).cloned().unwrap_or_default()].concat()
         };
         let marks: Vec<Vec<Mark>> = surveys.iter().enumerate().map(marks_of).collect();
         let marked: Vec<MarkedPage> = pages

@@ -21,6 +21,7 @@ mod recovery;
 mod rewrite;
 mod series;
 mod setting;
+mod stragglers;
 mod survey;
 mod teaching;
 mod verdict;
@@ -39,6 +40,7 @@ use crate::facts::Facts;
 use crate::{MarkedPage, Profile};
 use reading::Plain;
 use rewrite::Rewritten;
+use stragglers::Stragglers;
 use survey::Survey;
 use verdict::Judge;
 
@@ -56,11 +58,19 @@ pub fn repair(
         .map(|((page, facts), old)| Survey::new(&plain, features, facts, *page, old))
         .collect();
 
-    let induction = induction::induce(&plain, &surveys, pages)?;
-    let Rewritten { script: mended, learned } =
-        rewrite::rewrite((script, schema), &induction, &surveys, pages)?;
+    let attempt = |stragglers: &Stragglers| -> Result<_, RepairError> {
+        let induction = induction::induce(&plain, &surveys, pages, &stragglers.marks)?;
+        let rewritten =
+            rewrite::rewrite((script, schema), &induction, &surveys, pages, stragglers)?;
+        Ok((induction, rewritten))
+    };
+    let first = attempt(&Stragglers::default())?;
+    let stragglers = Stragglers::of((script, &first.1.script), schema, profile, pages)?;
+    let (induction, Rewritten { script: mended, learned }) =
+        if stragglers.fields.is_empty() { first } else { attempt(&stragglers)? };
     let output = Plain::of(&mended, schema)?.read_all(pages)?;
     let judge = Judge {
+        stragglers: &stragglers,
         profile,
         old: script,
         new: &mended,

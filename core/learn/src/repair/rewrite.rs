@@ -7,6 +7,7 @@ use wrapsmith_script::{Diagnostic, RuleParts, Script};
 
 use super::induction::Induction;
 use super::reading::{Plain, Reading, leaves};
+use super::stragglers::Stragglers;
 use super::survey::Survey;
 use crate::MarkedPage;
 
@@ -21,6 +22,7 @@ pub(super) fn rewrite<'p>(
     induction: &Induction<'p>,
     surveys: &[Survey<'_, 'p>],
     pages: &[MarkedPage<'p>],
+    stragglers: &Stragglers,
 ) -> Result<Rewritten, Diagnostic> {
     let read = |script: &Script| Plain::of(script, schema)?.read_all(pages);
     let is_block = |field: &FieldPath| schema.field(field).is_some_and(|it| it.is_block());
@@ -45,7 +47,8 @@ pub(super) fn rewrite<'p>(
     };
     for rule in &fields {
         let field = &rule.field;
-        if is_as_learned(field, &by_old_rules) || is_as_recovered(field) {
+        let is_complete = !stragglers.fields.contains_key(field);
+        if is_as_learned(field, &by_old_rules) || is_complete && is_as_recovered(field) {
             continue;
         }
         let [own_cuts, new_cuts] = with_filters_of(script.rule(field), &rule.body)?;

@@ -25,6 +25,39 @@ fn a_field_under_new_markup_is_gone_even_if_optional() {
 }
 
 #[test]
+fn one_record_of_many_cannot_lose_a_value_that_it_shows() {
+    let names = [OLD; 4].concat();
+    let page = |odd: &str| {
+        let record = |at, name: &str| {
+            let usual = card(at, &format!("{name} {}", "I".repeat(at)))
+                .replace("</div>", "<s>£99.00</s></div>");
+            let price = usual.find("<span").unwrap()..usual.find("</span>").unwrap() + 7;
+            if at == 13 && odd != "usual" { usual.replace(&usual[price], odd) } else { usual }
+        };
+        site(&format!("<div class=results>{}</div>", each(&names, record)))
+    };
+    let shop = card_shop(&[&page("usual")]);
+    for odd in [
+        "<span class=sale>£7.25</span>",
+        "<p>Sale price: <b>£7.25</b></p>",
+        "<p>Only £7.25 each</p>",
+    ] {
+        shop.says(&page(odd), Gone, "price: 23 of 24 found; record 14 has “");
+    }
+    for honest in
+        ["", "<span class=sale>Sold out</span>", "<p>Postage: <b>£7.25</b></p>", "<i>3 left</i>"]
+    {
+        shop.is_quiet(&page(honest));
+    }
+    let wrapped = page("usual").replacen("<em", "<p><em", 1);
+    shop.says(&wrapped, Gone, "record 1 has “Dishwasher safe”");
+
+    let rules = CARD_RULES.replace("'price']", "'price'] => number");
+    let shop = Checked::new("name, price?, badge?", &rules, &[&page("usual")]);
+    shop.says(&page("<span class=sale>£7.25</span>"), Gone, "record 14 has “£7.25”");
+}
+
+#[test]
 fn a_default_does_not_hide_a_field_that_is_gone() {
     let rules = CARD_RULES.replace("'price']", "'price'] => default('none')");
     let shop = Checked::new("name, price, badge?", &rules, &[&cards(&OLD)]);
