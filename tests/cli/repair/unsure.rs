@@ -77,7 +77,8 @@ fn a_value_that_one_record_has_in_other_markup_is_taken_in_for_the_author_to_jud
         "new.html",
         design.page(20..50).replacen("<p class='price'>", "<p class='sale'>", 1),
     );
-    run(&scratch, "old", "new.html").ends_with(3, "29 of 30 found; record 1 has “£26.00”");
+    run(&scratch, "old", "new.html")
+        .ends_with(3, "record 1 gives nothing, while it shows “£26.00”");
     scratch.wrapsmith("repair old new.html -o tried").ends_with(3, "look at price");
     scratch.wrapsmith("repair old new.html -o mended --accept price").done();
     assert_eq!(run(&scratch, "mended", "new.html").done().json(), design.records(20..50));

@@ -2,9 +2,7 @@
 
 use wrapsmith_page::Node;
 
-use super::{
-    Case, Symptom, SymptomKind, namesake, stated, straggler, stranger, values::ENOUGH, wording,
-};
+use super::{Case, Symptom, SymptomKind, namesake, stated, stranger, values::ENOUGH, wording};
 use crate::{lesson::spread, outcome::quoted};
 
 /// How many of the records without the field are searched for it.
@@ -14,23 +12,21 @@ pub(super) fn check(case: Case) -> Option<Symptom> {
     let Case { reading, column, portrait, .. } = case;
     let (holders, filled) = (reading.holders(column).len(), column.filled());
     let expected = portrait.fill_rate() * holders as f32;
-    if filled == holders || portrait.is_block && reading.has_refused {
+    if filled == holders
+        || portrait.is_block && reading.has_refused
+        || filled as f32 > 0.9 * expected
+    {
         return None;
     }
-    let is_rarer = filled as f32 <= 0.9 * expected;
-    let in_general = || {
-        let lacking = reading.lacking(column);
-        clue_remains(case, &lacking).or_else(|| match holders {
-            1 => is_stated(case)
-                .or_else(|| slot_is_filled(case))
-                .or_else(|| namesake::newcomer(case))
-                .or_else(|| is_unlike_the_site(case))
-                .or_else(|| stranger::newcomer(case)),
-            _ => text_remains(case, &lacking, expected).or_else(|| is_unlikely(case)),
-        })
-    };
-    let in_one_record = || Some(straggler::all(case).next()?.described());
-    let reason = is_rarer.then(in_general).flatten().or_else(in_one_record)?;
+    let lacking = reading.lacking(column);
+    let reason = clue_remains(case, &lacking).or_else(|| match holders {
+        1 => is_stated(case)
+            .or_else(|| slot_is_filled(case))
+            .or_else(|| namesake::newcomer(case))
+            .or_else(|| is_unlike_the_site(case))
+            .or_else(|| stranger::newcomer(case)),
+        _ => text_remains(case, &lacking, expected).or_else(|| is_unlikely(case)),
+    })?;
     let count =
         if holders == 1 { "not found".into() } else { format!("{filled} of {holders} found") };
     Some(case.symptom(SymptomKind::Gone, format!("{count}; {reason}")))

@@ -7,14 +7,15 @@
 mod clue;
 mod frame;
 mod gone;
+mod habits;
 mod lost;
 mod misread;
 mod namesake;
 mod portrait;
 mod reading;
+mod slip;
 mod slot;
 mod stated;
-mod straggler;
 mod stranger;
 mod symptom;
 #[cfg(test)]
@@ -33,7 +34,7 @@ use wrapsmith_script::{Outcome, Script};
 use frame::Frame;
 use portrait::Portrait;
 use reading::Reading;
-pub(crate) use straggler::Straggler;
+pub(crate) use slip::Slip;
 pub use symptom::{Symptom, SymptomKind};
 pub use trend::{Hint, Trend};
 
@@ -129,7 +130,7 @@ impl Health {
     /// An edited rule may compute its values, and with other filters it gives them another form.
     pub fn allow_for_edit(&mut self, field: &FieldPath, has_other_filters: bool) {
         let Some(portrait) = self.fields.get_mut(field).filter(|it| !it.is_block) else { return };
-        portrait.is_located = false;
+        (portrait.is_located, portrait.habits) = (false, None);
         if has_other_filters {
             (portrait.look, portrait.below) = Default::default();
         }
@@ -161,19 +162,17 @@ impl Health {
         }
     }
 
-    /// Calls `found` with each value that a record of a list shows, and that no rule takes.
-    pub fn find_stragglers(
+    /// Calls `found` for the records of a list on which a rule slips.
+    pub fn find_slips(
         &self,
         schema: &Schema,
         page: &Page,
         outcome: &Outcome,
-        mut found: impl FnMut(&FieldPath, Straggler),
+        mut found: impl FnMut(&FieldPath, Slip),
     ) {
         let reading = self.reading(schema, page, outcome);
-        for case in
-            self.cases(&reading).filter(|it| !it.portrait.tolerated.contains(&SymptomKind::Gone))
-        {
-            straggler::all(case).for_each(|straggler| found(case.column.field, straggler));
+        for case in self.cases(&reading) {
+            slip::all(case).into_iter().for_each(|slip| found(case.column.field, slip));
         }
     }
 
@@ -201,7 +200,14 @@ fn has_records(schema: &Schema, outcome: &Outcome) -> bool {
 
 /// At most one symptom for a field, the most telling.
 fn symptom_of(case: Case) -> Option<Symptom> {
-    let checks = [misread::by_clue, gone::check, misread::by_values, lost::check, misread::twice];
+    let checks = [
+        misread::by_clue,
+        gone::check,
+        misread::by_values,
+        lost::check,
+        misread::twice,
+        slip::check,
+    ];
     let mut symptoms = checks.into_iter().filter_map(|check| check(case));
     symptoms.find(|symptom| !case.portrait.tolerated.contains(&symptom.kind))
 }

@@ -8,12 +8,11 @@ use wrapsmith_schema::{Field, FieldPath};
 use super::{
     SymptomKind,
     clue::Clue,
+    habits::Habits,
     lost, namesake,
     reading::{Column, Reading, element_of},
     slot::Slot,
-    stated,
-    straggler::Figures,
-    stranger,
+    stated, stranger,
     values::{Values, ranking},
 };
 use crate::lesson::spread;
@@ -49,7 +48,7 @@ pub(super) struct Portrait {
     pub haunts: Option<BTreeSet<String>>,
     /// `None` unless it is a field of a list's records.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub figures: Option<Figures>,
+    pub habits: Option<Habits>,
     /// The property that gives the same value in the page's JSON-LD or microdata.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub property: Option<String>,
@@ -104,7 +103,7 @@ impl Portrait {
             let may_pass_as_absent = holders.len() == 1 && field.is_optional();
             let look = portrait.look.as_ref().filter(|_| may_pass_as_absent);
             portrait.haunts = look.and_then(|look| stranger::haunts(reading, look));
-            portrait.figures = (holders.len() > 1).then(|| Figures::of(reading, column)).flatten();
+            portrait.habits = (holders.len() > 1).then(|| Habits::of(reading, column)).flatten();
             portrait.below = greater_fields(reading, column);
         }
         portrait
@@ -132,8 +131,8 @@ impl Portrait {
         if let Some(theirs) = other.haunts {
             self.haunts.get_or_insert_default().extend(theirs);
         }
-        if let Some(theirs) = other.figures {
-            self.figures.get_or_insert_default().merge(theirs);
+        if let Some(theirs) = other.habits {
+            self.habits.get_or_insert_default().merge(theirs);
         }
         self.property = self.property.take().or(other.property);
         self.below.extend(other.below);

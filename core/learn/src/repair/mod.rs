@@ -21,7 +21,7 @@ mod recovery;
 mod rewrite;
 mod series;
 mod setting;
-mod stragglers;
+mod slips;
 mod survey;
 mod teaching;
 mod verdict;
@@ -40,7 +40,7 @@ use crate::facts::Facts;
 use crate::{MarkedPage, Profile};
 use reading::Plain;
 use rewrite::Rewritten;
-use stragglers::Stragglers;
+use slips::Slips;
 use survey::Survey;
 use verdict::Judge;
 
@@ -58,19 +58,18 @@ pub fn repair(
         .map(|((page, facts), old)| Survey::new(&plain, features, facts, *page, old))
         .collect();
 
-    let attempt = |stragglers: &Stragglers| -> Result<_, RepairError> {
-        let induction = induction::induce(&plain, &surveys, pages, &stragglers.marks)?;
-        let rewritten =
-            rewrite::rewrite((script, schema), &induction, &surveys, pages, stragglers)?;
+    let attempt = |slips: &Slips| -> Result<_, RepairError> {
+        let induction = induction::induce(&plain, &surveys, pages, &slips.marks)?;
+        let rewritten = rewrite::rewrite((script, schema), &induction, &surveys, pages, slips)?;
         Ok((induction, rewritten))
     };
-    let first = attempt(&Stragglers::default())?;
-    let stragglers = Stragglers::of((script, &first.1.script), schema, profile, pages)?;
+    let first = attempt(&Slips::default())?;
+    let slips = Slips::of((script, &first.1.script), schema, profile, pages)?;
     let (induction, Rewritten { script: mended, learned }) =
-        if stragglers.fields.is_empty() { first } else { attempt(&stragglers)? };
+        if slips.fields.is_empty() { first } else { attempt(&slips)? };
     let output = Plain::of(&mended, schema)?.read_all(pages)?;
     let judge = Judge {
-        stragglers: &stragglers,
+        slips: &slips,
         profile,
         old: script,
         new: &mended,

@@ -7,7 +7,7 @@ use wrapsmith_script::{Diagnostic, RuleParts, Script};
 
 use super::induction::Induction;
 use super::reading::{Plain, Reading, leaves};
-use super::stragglers::Stragglers;
+use super::slips::Slips;
 use super::survey::Survey;
 use crate::MarkedPage;
 
@@ -22,7 +22,7 @@ pub(super) fn rewrite<'p>(
     induction: &Induction<'p>,
     surveys: &[Survey<'_, 'p>],
     pages: &[MarkedPage<'p>],
-    stragglers: &Stragglers,
+    slips: &Slips,
 ) -> Result<Rewritten, Diagnostic> {
     let read = |script: &Script| Plain::of(script, schema)?.read_all(pages);
     let is_block = |field: &FieldPath| schema.field(field).is_some_and(|it| it.is_block());
@@ -47,7 +47,7 @@ pub(super) fn rewrite<'p>(
     };
     for rule in &fields {
         let field = &rule.field;
-        let is_complete = !stragglers.fields.contains_key(field);
+        let is_complete = !slips.fields.contains_key(field);
         if is_as_learned(field, &by_old_rules) || is_complete && is_as_recovered(field) {
             continue;
         }

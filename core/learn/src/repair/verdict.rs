@@ -6,7 +6,7 @@ use wrapsmith_script::Script;
 use super::edges;
 use super::induction::is_trusted;
 use super::reading::Reading;
-use super::stragglers::Stragglers;
+use super::slips::Slips;
 use super::survey::{Find, Group, Survey, blocks_around};
 use super::{FieldRepair, FieldState};
 use crate::item::{Item, common_texts};
@@ -50,7 +50,7 @@ pub(super) fn lead(find: &Find<'_, '_>, output: &[Item<'_>]) -> f32 {
 
 pub(super) struct Judge<'s, 'p> {
     pub profile: &'s Profile,
-    pub stragglers: &'s Stragglers,
+    pub slips: &'s Slips,
     pub old: &'s Script,
     pub new: &'s Script,
     pub surveys: &'s [Survey<'s, 'p>],
@@ -141,8 +141,8 @@ impl<'p> Judge<'_, 'p> {
             .then(|| "its rule was edited after the profile was taken".into())
     }
 
-    fn doubt_about_stragglers(&self, field: &FieldPath) -> Option<String> {
-        Some(format!("{}, which may belong to it too", self.stragglers.fields.get(field)?))
+    fn doubt_about_slips(&self, field: &FieldPath) -> Option<String> {
+        Some(format!("by the rule of the others, {}", self.slips.fields.get(field)?))
     }
 
     fn doubt_about_name(&self, find: &Find<'_, '_>, output: &[Item<'_>]) -> Option<String> {
@@ -209,7 +209,7 @@ impl<'p> Judge<'_, 'p> {
         }
         let doubts = self
             .doubt_about_edit(path)
-            .or_else(|| self.doubt_about_stragglers(path))
+            .or_else(|| self.doubt_about_slips(path))
             .or_else(|| self.doubt_about_name(find, output))
             .or_else(|| self.doubt_about_edges(path));
         if let Some(reason) = doubts {

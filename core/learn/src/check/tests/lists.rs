@@ -42,7 +42,7 @@ fn one_record_of_many_cannot_lose_a_value_that_it_shows() {
         "<p>Sale price: <b>£7.25</b></p>",
         "<p>Only £7.25 each</p>",
     ] {
-        shop.says(&page(odd), Gone, "price: 23 of 24 found; record 14 has “");
+        shop.says(&page(odd), Gone, "price: record 14 gives nothing, while it shows “£7.25”");
     }
     for honest in
         ["", "<span class=sale>Sold out</span>", "<p>Postage: <b>£7.25</b></p>", "<i>3 left</i>"]
@@ -50,11 +50,11 @@ fn one_record_of_many_cannot_lose_a_value_that_it_shows() {
         shop.is_quiet(&page(honest));
     }
     let wrapped = page("usual").replacen("<em", "<p><em", 1);
-    shop.says(&wrapped, Gone, "record 1 has “Dishwasher safe”");
+    shop.says(&wrapped, Gone, "record 1 gives nothing, while it shows “Dishwasher safe”");
 
     let rules = CARD_RULES.replace("'price']", "'price'] => number");
     let shop = Checked::new("name, price?, badge?", &rules, &[&page("usual")]);
-    shop.says(&page("<span class=sale>£7.25</span>"), Gone, "record 14 has “£7.25”");
+    shop.says(&page("<span class=sale>£7.25</span>"), Gone, "while it shows “£7.25”");
 }
 
 #[test]
@@ -200,4 +200,74 @@ fn records_that_a_condition_refuses_are_not_lost() {
     shop.is_quiet(&cards(&NEW));
     shop.is_quiet(&cards(&NEW[..2]));
     shop.is_quiet(&cards(&NEW[1..2]));
+}
+
+/// Twenty records with a price and one of four makers, of which the seventh has the markup `odd`.
+fn with_one_odd(usual: &str, odd: &str) -> String {
+    let record = |at: usize, name: &str| {
+        let maker = ["Ada Quill", "Bo Tarrow", "Cy Merrow", "Di Rell"][at % 4];
+        let markup = if at == 6 { odd } else { usual };
+        let values = markup.replace("PRICE", &format!("£{at}.50")).replace("MAKER", maker);
+        format!("<div class=card><h3>{name} {}</h3>{values}</div>", "I".repeat(at))
+    };
+    site(&format!("<div class=results>{}</div>", each(&[NEW; 4].concat(), record)))
+}
+
+#[test]
+fn one_record_of_many_cannot_give_a_wrong_price() {
+    let usual = "<p class=price>PRICE</p><p class=maker>MAKER</p>";
+    for filter in ["", " => number"] {
+        let rules = format!(
+            "in //div[@class='card'] {{\n name = h3\n price = p[has-class('price')]{filter}\n}}"
+        );
+        let shop = Checked::new("name, price?", &rules, &[&with_one_odd(usual, usual)]);
+        for odd in [
+            "<p class=price><del>£99.00</del> <ins>PRICE</ins></p>",
+            "<p class=price><s>£99.00</s></p><p class=price>PRICE</p>",
+            "<p class='price former'>£99.00</p><p class=price>PRICE</p>",
+        ] {
+            shop.says(&with_one_odd(usual, odd), Misread, "while it shows “£6.50”");
+        }
+        shop.says(
+            &with_one_odd(usual, "<p class=price>£6<sup>50</sup></p>"),
+            Misread,
+            "gives “£650”",
+        );
+        for honest in [
+            "<p class=price><b>PRICE</b></p>",
+            "<p class='price reduced'>PRICE</p><s>£99.00</s>",
+            "<p class=price>PRICE</p><p class='price former'>£99.00</p>",
+            "<p class=price>£1,299.00</p>",
+            "<p class=price>£1.50, £2.50, £3.50, £4.50, £5.50, £6.50 or £7.50</p><i>£1.50</i>",
+            "<s>£99.00</s>",
+        ] {
+            shop.is_quiet(&with_one_odd(usual, honest));
+        }
+    }
+}
+
+#[test]
+fn a_line_more_in_one_record_does_not_shift_its_fields() {
+    let usual = "<p>PRICE</p><p>MAKER</p>";
+    let rules = "in //div[@class='card'] {\n name = h3\n price = p[1]\n maker = p[2]\n}";
+    let shop = Checked::new("name, price, maker?", rules, &[&with_one_odd(usual, usual)]);
+    let says = |odd, kind, words| shop.says(&with_one_odd(usual, odd), kind, words);
+    says(
+        "<p>Only 3 left</p><p>PRICE</p><p>MAKER</p>",
+        Misread,
+        "price: record 7 gives “Only 3 left”",
+    );
+    says(
+        "<p>PRICE</p><p>Free delivery</p><p>MAKER</p>",
+        Misread,
+        "maker: record 7 gives “Free delivery”",
+    );
+    says("<p>PRICE</p><a>MAKER</a>", Gone, "while it shows “Cy Merrow”");
+    for honest in [
+        "<p>Sold out</p><p>MAKER</p>",
+        "<p>PRICE</p><p>Ed Newcomer</p><p>Free delivery</p>",
+        "<p>PRICE</p><b>New</b>",
+    ] {
+        shop.is_quiet(&with_one_odd(usual, honest));
+    }
 }

@@ -1,4 +1,4 @@
-//! Values that a few records show in other markup than the rest. No series holds them, so the check points them out.
+//! The few records on which a rule slips. No series holds their values, so the check points them out.
 
 use std::collections::BTreeMap;
 
@@ -13,14 +13,14 @@ use crate::{Mark, MarkKind, MarkedPage, Profile};
 const MOST_MARKS: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Stragglers {
+pub(super) struct Slips {
     /// Those of each page.
     pub marks: Vec<Vec<Mark>>,
     /// For each field that has some, words for the first.
     pub fields: BTreeMap<FieldPath, String>,
 }
 
-impl Stragglers {
+impl Slips {
     /// Those that the `mended` script leaves, in the blocks that are as they were. Elsewhere all markup is new.
     pub fn of(
         (old, mended): (&Script, &Script),
@@ -37,11 +37,11 @@ impl Stragglers {
             };
             let outcome = program.read(page, &Params::new(), &Visit::default());
             let mut marks: Vec<Mark> = Vec::new();
-            profile.health.find_stragglers(schema, page, &outcome, |field, straggler| {
+            profile.health.find_slips(schema, page, &outcome, |field, slip| {
                 let count = marks.iter().filter(|mark| mark.field == *field).count();
                 if count < MOST_MARKS && is_left_to_us(field) {
-                    all.fields.entry(field.clone()).or_insert_with(|| straggler.described());
-                    let spot = Item::read(straggler.region, &straggler.text, None).spot();
+                    all.fields.entry(field.clone()).or_insert_with(|| slip.described());
+                    let spot = slip.shown.and_then(|(at, text)| Item::read(at, &text, None).spot());
                     let (field, kind) = (field.clone(), MarkKind::Value);
                     marks.extend(spot.map(|spot| Mark { field, kind, spot, example: Vec::new() }));
                 }
