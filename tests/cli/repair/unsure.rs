@@ -85,6 +85,17 @@ fn a_value_that_one_record_has_in_other_markup_is_taken_in_for_the_author_to_jud
 }
 
 #[test]
+fn one_record_in_other_markup_is_taken_in_for_the_author_to_judge() {
+    let design = Design::new(Shape::Cards, Classes::Plain);
+    let scratch = learned(DTD, &design.page(0..8), &design.records(0..2));
+    scratch.write("new.html", design.page(20..50).replacen("class='item'", "class='featured'", 1));
+    run(&scratch, "old", "new.html").ends_with(3, "1 more like them");
+    scratch.wrapsmith("repair old new.html -o tried").ends_with(3, "look at item");
+    scratch.wrapsmith("repair old new.html -o mended --accept item").done();
+    assert_eq!(run(&scratch, "mended", "new.html").done().json(), design.records(20..50));
+}
+
+#[test]
 fn two_prices_without_labels_or_names_are_unsure() {
     let scratch =
         changed_to(&Design { has_labels: false, ..Design::new(Shape::Cards, Classes::Generated) });

@@ -24,24 +24,27 @@ pub(super) struct Stray<'p> {
 }
 
 pub(super) fn check(case: Case) -> Option<Symptom> {
-    let Case { reading, column, portrait, .. } = case;
+    let (taken, lost) = (case.column.items.len(), all(case));
+    let (example, lost) = (quoted(&lost.first()?.text()), lost.len());
+    let text = format!("{taken} found, but the page has {lost} more like them, such as {example}");
+    Some(case.symptom(SymptomKind::Lost, text))
+}
+
+pub(super) fn all<'p>(Case { reading, column, portrait, .. }: Case<'_, 'p>) -> Vec<Node<'p>> {
     if !portrait.repeats || portrait.is_block && (reading.has_refused || !reading.is_list) {
-        return None;
+        return Vec::new();
     }
     let mut strays = strays(reading, column, portrait.is_block);
     strays.retain(|stray| !portrait.left_out.contains(&stray.kind));
-    let (taken, lost) = (column.items.len(), strays.len());
     // Running text has many asides that look like its paragraphs.
-    if lost < if portrait.is_block { 1 } else { 2.max(taken / 4) } {
-        return None;
+    if strays.len() < if portrait.is_block { 1 } else { 2.max(column.items.len() / 4) } {
+        return Vec::new();
     }
     let is_aside = |node| furniture_around(node) > 0.0;
     if !column.regions().take(1).any(|region| is_aside(region.first())) {
         strays.retain(|stray| !is_aside(stray.node));
     }
-    let (lost, example) = (strays.len(), quoted(&strays.first()?.node.text()));
-    let text = format!("{taken} found, but the page has {lost} more like them, such as {example}");
-    Some(case.symptom(SymptomKind::Lost, text))
+    strays.into_iter().map(|stray| stray.node).collect()
 }
 
 pub(super) fn strays<'p>(

@@ -27,7 +27,7 @@ mod wording;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use wrapsmith_page::Page;
+use wrapsmith_page::{NodeId, Page};
 use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::{Outcome, Script};
 
@@ -174,6 +174,25 @@ impl Health {
         for case in self.cases(&reading) {
             slip::all(case).into_iter().for_each(|slip| found(case.column.field, slip));
         }
+    }
+
+    /// The look-alikes of a block's records that its path does not take.
+    pub fn lost_records(
+        &self,
+        schema: &Schema,
+        page: &Page,
+        outcome: &Outcome,
+    ) -> Vec<(FieldPath, NodeId)> {
+        let reading = self.reading(schema, page, outcome);
+        let is_watched =
+            |it: &Case| it.portrait.is_block && !it.portrait.tolerated.contains(&SymptomKind::Lost);
+        let mut lost = Vec::new();
+        for case in self.cases(&reading).filter(is_watched) {
+            lost.extend(
+                lost::all(case).into_iter().map(|node| (case.column.field.clone(), node.id())),
+            );
+        }
+        lost
     }
 
     fn reading<'p>(

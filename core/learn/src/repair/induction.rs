@@ -6,6 +6,7 @@ use wrapsmith_schema::FieldPath;
 
 use super::RepairError;
 use super::reading::{Plain, Reading};
+use super::slips::Slips;
 use super::survey::{Find, Survey};
 use super::teaching::Syllabus;
 use super::verdict::{LIKELY, lead};
@@ -26,10 +27,10 @@ pub(super) fn induce<'p>(
     plain: &Plain,
     surveys: &[Survey<'_, 'p>],
     pages: &[MarkedPage<'p>],
-    further: &[Vec<Mark>],
+    slips: &Slips,
 ) -> Result<Induction<'p>, RepairError> {
     let mut syllabi: Vec<Syllabus> = surveys.iter().map(Syllabus::new).collect();
-    let kept = kept_blocks(plain, surveys);
+    let kept = kept_blocks(plain, surveys, slips);
     let mut refinements = 0;
     loop {
         let marks_of = |(at, survey): (usize, &Survey)| {
@@ -38,7 +39,8 @@ pub(super) fn induce<'p>(
             marks.retain(|mark| {
                 pages[at].marks.iter().all(|own| own.field != mark.field || own.spot != mark.spot)
             });
-            [marks, pages[at].marks.to_vec(), further.get(at).cloned().unwrap_or_default()].concat()
+            [marks, pages[at].marks.to_vec(), slips.marks.get(at).cloned().unwrap_or_default()]
+                .concat()
         };
         let marks: Vec<Vec<Mark>> = surveys.iter().enumerate().map(marks_of).collect();
         let marked: Vec<MarkedPage> = pages
@@ -78,7 +80,11 @@ pub(super) fn is_trusted(find: &Find<'_, '_>, surveys: &[Survey<'_, '_>]) -> boo
 }
 
 /// The blocks whose records are still the right ones, each with its path.
-fn kept_blocks(plain: &Plain, surveys: &[Survey<'_, '_>]) -> BTreeMap<FieldPath, String> {
+fn kept_blocks(
+    plain: &Plain,
+    surveys: &[Survey<'_, '_>],
+    slips: &Slips,
+) -> BTreeMap<FieldPath, String> {
     let mut kept = BTreeMap::new();
     let mut broken: Vec<FieldPath> = Vec::new();
     for block in plain
@@ -93,7 +99,9 @@ fn kept_blocks(plain: &Plain, surveys: &[Survey<'_, '_>]) -> BTreeMap<FieldPath,
             None => {}
             Some(path) => {
                 let is_inside_broken = broken.iter().any(|outer| block.path.starts_with(outer));
-                if !is_inside_broken && surveys.iter().all(|survey| still_fits(&block.path, survey))
+                if !is_inside_broken
+                    && !slips.fields.contains_key(&block.path)
+                    && surveys.iter().all(|survey| still_fits(&block.path, survey))
                 {
                     kept.insert(block.path, path.into());
                 } else {

@@ -59,7 +59,7 @@ pub fn repair(
         .collect();
 
     let attempt = |slips: &Slips| -> Result<_, RepairError> {
-        let induction = induction::induce(&plain, &surveys, pages, &slips.marks)?;
+        let induction = induction::induce(&plain, &surveys, pages, slips)?;
         let rewritten = rewrite::rewrite((script, schema), &induction, &surveys, pages, slips)?;
         Ok((induction, rewritten))
     };

@@ -121,7 +121,7 @@ impl<'p> Judge<'_, 'p> {
             .flat_map(|it| &it.groups)
             .any(|it| it.is_list && it.block == *block);
         let learned = self.rules.iter().find(|rule| rule.field == *block);
-        match learned.and_then(|rule| rule.unmet.first()) {
+        match learned.and_then(|rule| rule.unmet.first()).or(self.slips.fields.get(block)) {
             _ if records == 0 => (Confidence::Unsure, "no record was found".into()),
             Some(unmet) => (Confidence::Unsure, unmet.clone()),
             None if was_list && self.new.rule(block).is_none() => (
@@ -139,10 +139,6 @@ impl<'p> Judge<'_, 'p> {
     fn doubt_about_edit(&self, field: &FieldPath) -> Option<String> {
         (self.is_changed(field) && self.profile.is_redirected(self.old, field))
             .then(|| "its rule was edited after the profile was taken".into())
-    }
-
-    fn doubt_about_slips(&self, field: &FieldPath) -> Option<String> {
-        Some(format!("by the rule of the others, {}", self.slips.fields.get(field)?))
     }
 
     fn doubt_about_name(&self, find: &Find<'_, '_>, output: &[Item<'_>]) -> Option<String> {
@@ -209,7 +205,7 @@ impl<'p> Judge<'_, 'p> {
         }
         let doubts = self
             .doubt_about_edit(path)
-            .or_else(|| self.doubt_about_slips(path))
+            .or_else(|| self.slips.fields.get(path).cloned())
             .or_else(|| self.doubt_about_name(find, output))
             .or_else(|| self.doubt_about_edges(path));
         if let Some(reason) = doubts {
