@@ -52,7 +52,10 @@ impl Error {
         use std::io::ErrorKind::{InvalidData, NotFound};
         match cause {
             // A certificate that is refused, or whose file is missing, comes as an I/O error.
-            sqlx::Error::Io(cause) if cause.kind() == InvalidData => Self::failed(location, cause),
+            sqlx::Error::Io(cause) if cause.kind() == InvalidData => Self::failed(
+                location,
+                format!("{cause}; name the authority that signed the certificate in sslrootcert"),
+            ),
             sqlx::Error::Io(cause) if cause.kind() == NotFound && !location.is_socket() => {
                 Self::failed(location, cause)
             }

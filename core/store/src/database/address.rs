@@ -52,7 +52,7 @@ fn with_tls(mut options: PgConnectOptions, url: &Url) -> PgConnectOptions {
         (options, has_root) = (options.ssl_root_cert(file), true);
     }
     if setting(url, "sslmode").is_none() && !is_on_this_machine(&options, url) {
-        options = options.ssl_mode(PgSslMode::Require);
+        options = options.ssl_mode(PgSslMode::VerifyFull);
     }
     match options.get_ssl_mode() {
         // sqlx trusts the public authorities beside the root, and they sign for anybody's own name.
