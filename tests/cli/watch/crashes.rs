@@ -108,7 +108,10 @@ fn round_with_room(scratch: &Scratch, free: usize) -> Finished {
         "$0" watch shop.watch --once; status=$?
         rm -r kept disk/filler && cp -r disk kept && umount disk && rm -r disk && mv kept disk && exit $status"#;
     let mut unshare = Command::new("unshare");
-    unshare.args(["--map-root-user", "--mount", "sh", "-c", script]).arg(program("wrapsmith"));
+    // Root needs no user namespace, and within a chroot gets none.
+    let is_root = std::os::unix::fs::MetadataExt::uid(&scratch.path("").metadata().unwrap()) == 0;
+    unshare.args((!is_root).then_some("--map-root-user"));
+    unshare.args(["--mount", "sh", "-c", script]).arg(program("wrapsmith"));
     unshare.arg(free.to_string()).current_dir(scratch.path("")).env("NO_PROXY", "*");
     unshare.output().expect("unshare (util-linux) is installed").into()
 }
