@@ -1,10 +1,10 @@
-//! How a field stands in the records of a list, so that one record that departs from it can be told.
+//! How a field stands in its records, so that one record that departs from it can be told.
 
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-use wrapsmith_page::Node;
+use wrapsmith_page::{Node, Region};
 
 use super::{
     clue::names_of,
@@ -29,6 +29,9 @@ pub(super) struct Habits {
     homes: BTreeSet<String>,
     /// The kinds of place in which records have other text that could pass for a value.
     haunts: BTreeSet<String>,
+    /// Some were crossed out, as a former price is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    are_struck: bool,
 }
 
 impl Habits {
@@ -43,9 +46,11 @@ impl Habits {
                 return None;
             }
         }
-        let regions = spread(&column.items, SURVEYED).filter_map(|item| item.region);
-        let homes = regions.map(|region| markup_of(element_of(region))).collect();
-        let habits = Self { forms: forms.into_iter().collect(), homes, haunts: BTreeSet::new() };
+        let regions = || spread(&column.items, SURVEYED).filter_map(|item| item.region);
+        let are_struck = regions().any(|region| region.visible_texts().take(4).any(is_struck));
+        let homes = regions().map(|region| markup_of(element_of(region))).collect();
+        let habits =
+            Self { forms: forms.into_iter().collect(), homes, haunts: BTreeSet::new(), are_struck };
         let (likes, holders) =
             (Likes::new(&habits, column), Vec::from_iter(0..reading.holders(column).len()));
         let others =
@@ -58,6 +63,7 @@ impl Habits {
         self.forms.extend(other.forms);
         self.homes.extend(other.homes);
         self.haunts.extend(other.haunts);
+        self.are_struck |= other.are_struck;
     }
 
     pub fn are_figures(&self) -> bool {
@@ -66,6 +72,11 @@ impl Habits {
 
     pub fn is_home(&self, element: Node<'_>) -> bool {
         self.homes.contains(&markup_of(element))
+    }
+
+    /// Whether a text is crossed out, as no approved value was.
+    pub fn is_struck_out(&self, text: Node<'_>) -> bool {
+        !self.are_struck && is_struck(text)
     }
 
     pub fn is_haunt(&self, text: Node<'_>) -> bool {
@@ -97,7 +108,7 @@ impl<'a, 'p> Likes<'a, 'p> {
         has_digit.then(|| pieces(text).find(|piece| self.habits.forms.contains(&form(piece))))?
     }
 
-    /// Those in a record that the field does not take, each with its text node.
+    /// Those in a record that the field does not take, each with its text node. A whole page has too many to tell.
     pub fn in_record(
         &self,
         reading: &Reading<'p>,
@@ -108,10 +119,15 @@ impl<'a, 'p> Likes<'a, 'p> {
             let mut own = column.in_holder(holder).iter().filter_map(|item| item.region);
             own.any(|region| overlap(region, text.region()))
         };
-        let texts = reading.scope(column, holder).visible_texts();
+        let record = (reading.holders(column).len() > 1).then(|| reading.scope(column, holder));
+        let texts = record.into_iter().flat_map(Region::visible_texts);
         let likes = texts.filter_map(|text| Some((text, self.in_text(text.value().trim())?)));
         likes.filter(move |(text, _)| !is_own(*text))
     }
+}
+
+fn is_struck(text: Node<'_>) -> bool {
+    text.ancestors().take(3).any(|it| matches!(it.name(), "s" | "del" | "strike"))
 }
 
 fn counts<'p>(column: &Column<'p>) -> HashMap<&'p str, usize> {

@@ -46,7 +46,6 @@ pub(super) struct Portrait {
     /// The kinds of place with other text like its values; `None` unless it is short, optional, and a page's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub haunts: Option<BTreeSet<String>>,
-    /// `None` unless it is a field of a list's records.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub habits: Option<Habits>,
     /// The property that gives the same value in the page's JSON-LD or microdata.
@@ -103,7 +102,8 @@ impl Portrait {
             let may_pass_as_absent = holders.len() == 1 && field.is_optional();
             let look = portrait.look.as_ref().filter(|_| may_pass_as_absent);
             portrait.haunts = look.and_then(|look| stranger::haunts(reading, look));
-            portrait.habits = (holders.len() > 1).then(|| Habits::of(reading, column)).flatten();
+            portrait.habits =
+                Habits::of(reading, column).filter(|_| holders.len() > 1 || !field.repeats());
             portrait.below = greater_fields(reading, column);
         }
         portrait

@@ -1,4 +1,4 @@
-//! A rule that is right on most records of a list and slips on a few, as on an item whose sale price has other markup.
+//! A rule that is right on most records and slips on a few, as on an item whose sale price has other markup.
 
 use foldhash::HashSet;
 use wrapsmith_page::{Node, Region};
@@ -47,7 +47,7 @@ pub(super) fn check(case: Case) -> Option<Symptom> {
 
 pub(super) fn all<'p>(case: Case<'_, 'p>) -> Vec<Slip<'p>> {
     let Case { reading, column, portrait, .. } = case;
-    if portrait.is_block || reading.holders(column).len() < 2 {
+    if portrait.is_block {
         return Vec::new();
     }
     let search = portrait.habits.as_ref().map(|habits| Search {
@@ -55,7 +55,10 @@ pub(super) fn all<'p>(case: Case<'_, 'p>) -> Vec<Slip<'p>> {
         habits,
         likes: Likes::new(habits, column),
     });
-    let missed = reading.lacking(column).into_iter().filter_map(|record| {
+    let holders = reading.holders(column).len();
+    let lacking =
+        if holders > column.filled().max(1) { reading.lacking(column) } else { Vec::new() };
+    let missed = lacking.into_iter().filter_map(|record| {
         let shown = at_a_clue(case, search.as_ref(), record)
             .or_else(|| search.as_ref()?.elsewhere(record))?;
         Some(Slip { record, read: None, shown: Some(shown) })
@@ -116,8 +119,11 @@ impl<'p> Search<'_, 'p> {
         let is_read = |text: &Node| {
             text.value().contains(char::is_numeric) && read.contains(text.value().trim())
         };
-        let (struck, plain): (Vec<_>, Vec<_>) =
-            item.region?.visible_texts().filter(is_read).partition(|it| is_struck(*it));
+        let (struck, plain): (Vec<_>, Vec<_>) = item
+            .region?
+            .visible_texts()
+            .filter(is_read)
+            .partition(|it| self.habits.is_struck_out(*it));
         if !struck.is_empty() {
             let own = plain.first().map(|text| (text.region(), text.text()));
             return slip(own.or_else(|| self.elsewhere(record)));
@@ -143,7 +149,7 @@ impl<'p> Search<'_, 'p> {
         let (text, value) =
             self.likes.in_record(reading, column, record).find(|(text, value)| {
                 !self.habits.is_haunt(*text)
-                    && !is_struck(*text)
+                    && !self.habits.is_struck_out(*text)
                     && !self.is_anothers(*text, value, record)
                     && !is_labelled_otherwise(*text, value, reading, column)
                     && !is_in_other_column(*text)
@@ -164,25 +170,20 @@ impl<'p> Search<'_, 'p> {
     }
 }
 
-fn is_struck(text: Node<'_>) -> bool {
-    text.ancestors().take(3).any(|it| matches!(it.name(), "s" | "del" | "strike"))
-}
-
-/// A quick hash of a value's markup and form.
+/// A quick hash of a value's markup and form. It is taken of every figure on every page.
 fn outline(region: Region<'_>, value: &str) -> u64 {
-    let (element, last) = (element_of(region), region.descendants().next_back().unwrap_or(region));
-    let size = last.first().id().index() - region.first().id().index();
-    let shown = region.visible_texts().next().map_or("", |text| text.value().trim_ascii());
-    let class = |byte: u8| match byte {
-        b'0'..=b'9' => b'9',
-        b'a'..=b'z' | b'A'..=b'Z' | b' ' | 128.. => b'a',
-        sign => sign,
+    let (first, last) =
+        (region.first(), region.descendants().next_back().unwrap_or(region).first());
+    let markup = (last.id().index() - first.id().index()) << 16 | first.class_attribute().len();
+    let with_form = |hash: u64, text: &str| {
+        let mix = |(hash, before): (u64, u8), byte: u8| {
+            let class = if byte.is_ascii_digit() { b'9' } else { byte.min(b'A') };
+            (if class == before { hash } else { hash.rotate_left(7) ^ u64::from(class) }, class)
+        };
+        text.bytes().take(16).fold((hash, 0), mix).0
     };
-    let bytes = value.bytes().take(32).chain(shown.bytes().take(32)).map(class);
-    let start = (size << 16 ^ element.name().len() << 8 ^ element.class_attribute().len()) as u64;
-    let mix = |(hash, before): (u64, u8), class| match class == before {
-        true => (hash, class),
-        false => (hash.wrapping_mul(31).wrapping_add(u64::from(class)), class),
-    };
-    bytes.fold((start, 0), mix).0
+    // A filter may have made the same of different texts.
+    let shown = last.value().trim_ascii();
+    let hash = with_form(markup as u64, value);
+    if shown.len() == value.len() { hash } else { with_form(hash, shown) }
 }

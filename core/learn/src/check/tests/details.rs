@@ -94,6 +94,26 @@ fn a_value_that_moves_into_nameless_markup_is_found_by_its_looks() {
 }
 
 #[test]
+fn a_crossed_out_price_is_not_the_price() {
+    let page = |price: &str| {
+        site(&format!("<h1>Teapot</h1><p class=price>{price}</p><aside><s>£3.00</s> £2.00</aside>"))
+    };
+    let shop = Checked::new(
+        "title, price",
+        "{\n title = //h1\n price = //p[@class='price']\n}",
+        &[&page("£19.90")],
+    );
+    shop.says(&page("<del>£19.90</del> <ins>£15.00</ins>"), Misread, "while it shows “£15.00”");
+    shop.says(&page("£15<sup>90</sup>"), Misread, "gives “£1590”");
+    shop.is_quiet(&page("<b>£1,215.00</b>"));
+    shop.is_quiet(&page("Sold out"));
+
+    let rules = "{\n title = //h1\n former = //p[@class='price']\n}";
+    Checked::new("title, former", rules, &[&page("<s>£19.90</s>")])
+        .is_quiet(&page("<del>£15.00</del>"));
+}
+
+#[test]
 fn many_pages_tell_what_one_cannot() {
     let page = |at: usize, code: &str| site(&format!("<h1>{}</h1><i>{code}</i>", OLD[at % 6]));
     let rules = "{\n title = //h1\n code = //i\n}";

@@ -247,6 +247,18 @@ fn one_record_of_many_cannot_give_a_wrong_price() {
 }
 
 #[test]
+fn a_field_in_a_group_is_sought_only_in_its_own_record() {
+    let dtd =
+        "<!ELEMENT items (item*)><!ELEMENT item (name, offer)><!ELEMENT offer (price?, maker?)>
+        <!ELEMENT name (#PCDATA)><!ELEMENT price (#PCDATA)><!ELEMENT maker (#PCDATA)>";
+    let rules = "in //div[@class='card'] {\n name = h3\n offer {\n price = p[@class='price']\n maker = i\n}\n}";
+    let usual = "<p class=price>PRICE</p><i>MAKER</i>";
+    let shop = Checked::with_dtd(dtd, rules, &[&with_one_odd(usual, usual)]);
+    shop.is_quiet(&with_one_odd(usual, "<i>MAKER</i>"));
+    shop.says(&with_one_odd(usual, "<b>PRICE</b><i>MAKER</i>"), Gone, "it shows “£6.50”");
+}
+
+#[test]
 fn a_line_more_in_one_record_does_not_shift_its_fields() {
     let usual = "<p>PRICE</p><p>MAKER</p>";
     let rules = "in //div[@class='card'] {\n name = h3\n price = p[1]\n maker = p[2]\n}";

@@ -23,7 +23,11 @@ impl Checked {
         let names = model.split(|c: char| !c.is_alphabetic()).filter(|name| !name.is_empty());
         let leaves: String = names.map(|name| format!("<!ELEMENT {name} (#PCDATA)>")).collect();
         let dtd = format!("<!ELEMENT items (item*)><!ELEMENT item ({model})>{leaves}");
-        let schema = Schema::parse(&dtd).unwrap();
+        Self::with_dtd(&dtd, rules, approved)
+    }
+
+    fn with_dtd(dtd: &str, rules: &str, approved: &[&str]) -> Self {
+        let schema = Schema::parse(dtd).unwrap();
         let script = Script::parse(&format!("items {{\n item {rules}\n}}")).unwrap();
         let pages: Vec<_> = approved.iter().map(|html| Page::from_html(html).unwrap()).collect();
         let profile = Profile::approving(None, &script, &schema, &pages.iter().collect::<Vec<_>>());
