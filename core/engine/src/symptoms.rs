@@ -76,17 +76,27 @@ pub(crate) fn lost_next(
     outcome: &Outcome,
     visit: &Visit,
 ) -> Option<Problem> {
-    let follow = program.follow_of(visit);
-    let span = script.next_span(follow).filter(|_| outcome.next == Next::Missing)?;
+    script.next_span(program.follow_of(visit)).filter(|_| outcome.next == Next::Missing)?;
     let (text, target) = match page.json_onward() {
         Some(told) => (String::new(), told.name()),
         None => onward(page, source).and_then(|it| Some((it.text(), it.attribute("href")?)))?,
     };
     let name: String = if text.is_empty() { target } else { &text }.chars().take(60).collect();
+    let message = format!("`next` finds no link, but the list goes on behind \"{name}\"");
+    problem_of_next(script, program, visit, message)
+}
+
+pub(crate) fn problem_of_next(
+    script: &Script,
+    program: &Program,
+    visit: &Visit,
+    message: String,
+) -> Option<Problem> {
+    let follow = program.follow_of(visit);
     Some(Problem {
         field: follow.map(|id| id.block.clone()).or(script.fields().into_iter().next())?,
         record: None,
-        span,
-        message: format!("`next` finds no link, but the list goes on behind \"{name}\""),
+        span: script.next_span(follow)?,
+        message,
     })
 }

@@ -26,6 +26,7 @@ mod tree;
 
 pub use compose::composed;
 pub use css::{CssError, CssSelector};
+pub use grid::MAX_COLUMNS;
 pub use json::JsonFault;
 pub use limits::{MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NODES};
 pub use node::{Name, Namespace, Node, NodeId, NodeKind};

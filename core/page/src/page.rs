@@ -59,7 +59,7 @@ pub struct Page {
     pub(crate) grids: OnceLock<Grids>,
     pub(crate) headings: OnceLock<Vec<Option<NodeId>>>,
     pub(crate) text_map: OnceLock<TextMap>,
-    pub(crate) embedded: OnceLock<Option<Box<Embedded>>>,
+    pub(crate) embedded: OnceLock<Result<Box<Embedded>, JsonFault>>,
 }
 
 impl Page {

@@ -67,7 +67,7 @@ pub fn complete(text: &str, cursor: usize, schema: &Schema, page: Option<&Page>)
             (lead.len(), words(nodes().flat_map(Node::classes), "class"))
         }
         Some(_) => return Completions::default(),
-        None if line.is_empty() || line == "@" => {
+        None if line.is_empty() || line == "@" && lead.ends_with('@') => {
             (lead.len() - line.len(), at_line_start(&reading.blocks, text, schema))
         }
         None if line.ends_with("=>") => (lead.len(), filters()),

@@ -26,6 +26,7 @@ pub use notation::Notation;
 pub use program::{
     Errand, ErrandKind, Gaps, Next, Outcome, Problem, Program, Request, Taken, Visit, page_as_xml,
 };
+pub use rule::markup::is_void;
 pub use rule::{Found, RuleBody, RuleParts, SourceParts};
 pub use script::params::{ParamError, Params};
 pub use script::start::Start;

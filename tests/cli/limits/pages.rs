@@ -1,4 +1,4 @@
-use wrapsmith_page::{MAX_ATTRIBUTES, MAX_BYTES, MAX_DEPTH, MAX_NODES};
+use wrapsmith_page::{MAX_ATTRIBUTES, MAX_BYTES, MAX_COLUMNS, MAX_DEPTH, MAX_NODES};
 
 use super::{FIRST_PARAGRAPH, MIB, assert_read, numbered, run};
 
@@ -54,4 +54,28 @@ fn wide_cells_take_no_more_room_than_others() {
     let rows = "<tr><th>a<th colspan=99999>b<tr><td>1<td>2".repeat(10_000);
     let finished = run("all { count = count(//table/column('b')) }", format!("<table>{rows}"));
     assert_eq!(finished.done().json()["count"], "10000");
+}
+
+#[test]
+fn columns_of_a_table() {
+    let wide = |count: usize| {
+        let (heads, cells) = ("<th>a".repeat(count - 1), "<td>1".repeat(count - 1));
+        run(
+            "all { text = //tr[2]/column('b') }",
+            format!("<table><tr>{heads}<th>b<tr>{cells}<td>end"),
+        )
+    };
+    assert_read(wide(MAX_COLUMNS));
+    wide(MAX_COLUMNS + 1).ends_with(3, "wider than the limit of 1000 columns");
+}
+
+#[test]
+fn json_inside_a_page_is_refused_where_a_rule_asks_for_it() {
+    let page =
+        format!("<script>deep = {}</script><script>flat = {{p: 'end'}}</script>", "[".repeat(501));
+    assert_read(run("all { text = json('flat')/p }", &page));
+    for call in ["json()", "json('deep')", "json(//script)"] {
+        run(&format!("all {{ text = {call}/p }}"), &page)
+            .ends_with(3, "the JSON in the page is nested deeper than the limit of 500");
+    }
 }

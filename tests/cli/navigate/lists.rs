@@ -191,12 +191,15 @@ fn a_counted_address_keeps_its_key_and_the_output_does_not_show_it() {
 }
 
 #[test]
-fn a_list_goes_on_behind_a_few_empty_pages() {
+fn a_list_goes_on_behind_empty_pages_and_says_where_it_gives_up() {
     let server = serving(|path| {
         let page: u32 = path.strip_prefix('/')?.parse().ok()?;
-        let names = ["", "Ash", "", "", "Elm", "", "Fir"].get(page as usize).unwrap_or(&"");
+        let names = ["", "Ash", "", "", "", "", "Elm", "", "Fir"].get(page as usize).unwrap_or(&"");
         Some(list(names, &format!("/{}", page + 1)))
     });
-    assert_eq!(names(&run(&shop_with(NEXT, ""), &server, "/1").done()), "Ash Elm Fir");
-    assert_eq!(pages_asked(&server).len(), 9);
+    let finished = run(&shop_with(NEXT, ""), &server, "/1").ends_with(3, "limit of 10 empty pages");
+    assert_eq!(names(&finished), "Ash Elm Fir");
+    assert_eq!(pages_asked(&server).len(), 18);
+    let ended = run(&shop_with(&format!("{NEXT} until not(//li)"), ""), &server, "/8");
+    assert_eq!(names(&ended.done()), "Fir");
 }

@@ -15,9 +15,10 @@ use super::{
     Scheduler,
     visit::{Order, Reading, Unread, Visited, identity},
 };
+use crate::{Wrapper, symptoms::problem_of_next};
 
 /// A site that filters its pages can leave some empty, and another links on for ever.
-const EMPTY_PAGES_TO_END: usize = 3;
+const MAX_EMPTY_PAGES: usize = 10;
 
 /// A page that has been asked for.
 pub(super) struct Pending<'s> {
@@ -39,15 +40,18 @@ impl<'s> Scheduler<'s, '_, '_> {
     pub(super) fn list(&'s self, first: Pending<'s>) -> impl Stream<Item = (Order, Visited)> + 's {
         stream::unfold((Some(first), Trail::default()), move |(pending, mut trail)| async move {
             let mut pending = pending?;
-            for tries_left in (0..EMPTY_PAGES_TO_END).rev() {
+            for tries_left in (0..MAX_EMPTY_PAGES).rev() {
                 let Pending { order, reading, is_guess } = pending;
                 let visited = reading.await;
                 let is_past =
                     trail.is_past_the_end(&visited, is_guess) && order.visit.pages_before > 0;
+                if is_past && tries_left == 0 {
+                    let last = self.given_up(&order, visited.ok()?)?;
+                    return Some(((order, Ok(last)), (None, trail)));
+                }
                 let leads_on = |it: &&Reading| match it.outcome.listed {
                     Some(_) => !is_past,
-                    None if is_past => tries_left > 0,
-                    None => order.visit.pages_before == 0,
+                    None => is_past || order.visit.pages_before == 0,
                 };
                 let next = visited
                     .as_ref()
@@ -61,6 +65,21 @@ impl<'s> Scheduler<'s, '_, '_> {
             }
             None
         })
+    }
+
+    /// The last of too many empty pages, if it still links on. Nobody can tell whether records lie behind it.
+    fn given_up(&self, order: &Order, mut reading: Reading) -> Option<Reading> {
+        let outcome = &mut reading.outcome;
+        if outcome.listed.is_some() || !matches!(outcome.next, Next::Page { is_guess: false, .. }) {
+            return None;
+        }
+        let Wrapper { script, program, .. } = self.tour.wrapper.member(order.wrapper);
+        let message = format!(
+            "`next` still leads on after the limit of {MAX_EMPTY_PAGES} empty pages; if an empty page ends the \
+             list, say so with `next ... until`"
+        );
+        outcome.problems.extend(problem_of_next(script, program, &order.visit, message));
+        Some(reading)
     }
 
     fn next(&'s self, order: &Order, reading: &Reading, trail: &mut Trail) -> Option<Pending<'s>> {

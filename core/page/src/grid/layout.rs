@@ -5,7 +5,7 @@ use html5ever::local_name;
 use crate::Node;
 
 /// The standard's cap on `colspan`; it also bounds the work for one row.
-const MAX_COLUMNS: usize = 1000;
+pub const MAX_COLUMNS: usize = 1000;
 
 pub(super) struct Placed<'p> {
     pub cell: Node<'p>,

@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use html5ever::{LocalName, local_name};
 
 use crate::label::is_same_label;
 use crate::{Node, NodeId, Page, Region};
 use head::{Head, Headings};
+pub use layout::MAX_COLUMNS;
 use layout::{Placed, is_heading_row, rows_of, walk};
 
 /// Its size follows the number of cells, however far they span.
@@ -28,6 +29,8 @@ pub(crate) struct Grids {
     tall_cells: Vec<BTreeMap<usize, Vec<Tall>>>,
     /// For a cell its index of `headings`, for a row that of `rows`, and else 0.
     index_of: Vec<u32>,
+    /// The rows that have cells past [`MAX_COLUMNS`].
+    too_wide: HashSet<NodeId>,
     next_below: OnceLock<HashMap<NodeId, NodeId>>,
 }
 
@@ -76,6 +79,7 @@ impl Grids {
         let (mut head, mut in_headings) = (Head::default(), false);
         self.tall_cells.push(BTreeMap::new());
         walk(&rows, |row, placed, is_reached| {
+            self.too_wide.extend(row.cells().nth(placed.len()).map(|_| row.id()));
             let first_cell = self.cells.len();
             let are_headings = is_heading_row(row) || Some(row) == plain_headings;
             // A cell that fills its row is a note or a heading, in no one column.
@@ -215,6 +219,16 @@ impl<'p> Region<'p> {
         cells.sort();
         cells.dedup();
         cells
+    }
+
+    /// Whether it is in a row, or holds one, with cells that the grid has no room for.
+    pub fn is_past_the_grid(self) -> bool {
+        let too_wide = &Grids::of(self.page()).too_wide;
+        let rows = || {
+            let around = self.first().self_and_ancestors().find(|node| node.is_row());
+            around.into_iter().chain(self.elements(&local_name!("tr")))
+        };
+        !too_wide.is_empty() && rows().any(|row| too_wide.contains(&row.id()))
     }
 
     fn if_under(self, heading: &str) -> Vec<Self> {

@@ -1,7 +1,7 @@
 //! The JSON in a page's scripts and attributes. It is read on first use, into a tree beside the
 //! page's own, whose ids are none of the page's.
 
-use super::syntax::{Reader, Value, is_word};
+use super::syntax::{JsonFault, Read, Reader, Value, is_word};
 use super::tree;
 use crate::{MAX_NODES, Node, NodeId, NodeKind, Page, Region, RegionId, TreeBuilder};
 
@@ -16,17 +16,20 @@ struct Place {
     source: NodeId,
     /// The variable that it is assigned to, or else its element's `id` or its attribute's name.
     name: String,
-    value: NodeId,
+    value: Read<NodeId>,
 }
+
+/// The values that were asked for, or the limit that one of them is past.
+type Found<'p> = Result<Vec<Node<'p>>, JsonFault>;
 
 impl Page {
     /// Each JSON value in the page's scripts; of a JSON reply, the reply.
-    pub fn json(&self) -> Vec<Node<'_>> {
+    pub fn json(&self) -> Found<'_> {
         self.json_where(|source, _| source.parent().is_some_and(|it| it.name() == "script"))
     }
 
     /// Those in a variable, a script with an `id` or an attribute of that name.
-    pub fn json_named(&self, name: &str) -> Vec<Node<'_>> {
+    pub fn json_named(&self, name: &str) -> Found<'_> {
         let name = name.strip_prefix("window.").unwrap_or(name);
         let is_named = |own: &str| {
             own.strip_suffix(name).is_some_and(|owner| owner.is_empty() || owner.ends_with('.'))
@@ -36,45 +39,52 @@ impl Page {
 
     /// As [`Self::region`], but also for what a rule found in the page's JSON.
     pub fn region_or_json(&self, id: RegionId) -> Option<Region<'_>> {
-        self.region(id).or_else(|| self.embedded.get()?.as_ref()?.tree.region(id))
+        self.region(id).or_else(|| self.embedded.get()?.as_ref().ok()?.tree.region(id))
     }
 
-    fn json_where(&self, is_wanted: impl Fn(Node, &str) -> bool) -> Vec<Node<'_>> {
+    fn json_where(&self, is_wanted: impl Fn(Node, &str) -> bool) -> Found<'_> {
         if self.is_json() {
-            return self.root().children().collect();
+            return Ok(self.root().children().collect());
         }
-        let values = self.embedded_from(self.root());
-        values.filter(|(source, name, _)| is_wanted(*source, name)).map(|it| it.2).collect()
+        let embedded = self.embedded()?;
+        let wanted = embedded.places.iter().filter(|it| is_wanted(it.source_in(self), &it.name));
+        wanted.map(|place| embedded.value_at(place)).collect()
     }
 
-    /// Each value from `start` on, after its source and its name.
-    fn embedded_from(&self, start: Node) -> impl Iterator<Item = (Node<'_>, &str, Node<'_>)> {
-        let (start, embedded) = (start.id(), self.embedded.get_or_init(|| Embedded::of(self)));
-        embedded.as_deref().into_iter().flat_map(move |Embedded { tree, places }| {
-            let later = places[places.partition_point(|place| place.source < start)..].iter();
-            later.filter_map(|it| Some((self.node(it.source)?, &*it.name, tree.node(it.value)?)))
-        })
+    fn embedded(&self) -> Result<&Embedded, JsonFault> {
+        self.embedded.get_or_init(|| Embedded::of(self)).as_deref().map_err(|fault| *fault)
     }
 }
 
 impl<'p> Region<'p> {
     /// The JSON values that stand in this attribute, or in the text inside this region.
-    pub fn json(self) -> Vec<Node<'p>> {
-        let is_own = |source: Node<'p>| source.kind() == NodeKind::Text || source == self.first();
-        let inside = self.page().embedded_from(self.first()).take_while(|it| self.contains(it.0));
-        inside.filter(|it| is_own(it.0)).map(|it| it.2).collect()
+    pub fn json(self) -> Found<'p> {
+        let (page, first) = (self.page(), self.first());
+        let embedded = page.embedded()?;
+        let later =
+            &embedded.places[embedded.places.partition_point(|it| it.source < first.id())..];
+        let inside = later.iter().take_while(|it| self.contains(it.source_in(page)));
+        let own = inside
+            .filter(|it| it.source_in(page).kind() == NodeKind::Text || it.source == first.id());
+        own.map(|place| embedded.value_at(place)).collect()
+    }
+}
+
+impl Place {
+    fn source_in<'p>(&self, page: &'p Page) -> Node<'p> {
+        Node::at(page, self.source.0)
     }
 }
 
 impl Embedded {
-    fn of(page: &Page) -> Option<Box<Self>> {
+    fn of(page: &Page) -> Result<Box<Self>, JsonFault> {
         let (mut builder, mut sources) =
             (TreeBuilder::with_ids_after(page.node_count()), Vec::new());
         let nodes = page.root().descendants();
         for source in nodes.flat_map(|node| std::iter::once(node).chain(node.attributes())) {
-            let mut add = |name: &str, value: Value| {
-                tree::add(&mut builder, &value);
-                sources.push((source.id(), name.to_owned()));
+            let mut add = |name: &str, value: Read<Value>| {
+                let added = value.map(|value| tree::add(&mut builder, &value));
+                sources.push((source.id(), name.to_owned(), added));
             };
             let holder = source.parent().filter(|_| source.kind() == NodeKind::Text);
             let is_script = holder.is_some_and(|holder| holder.name() == "script");
@@ -84,33 +94,56 @@ impl Embedded {
                 assignments(source.value(), add);
             }
             if builder.node_count() > page.node_count() + MAX_NODES {
-                return None;
+                return Err(JsonFault::TooLarge);
             }
         }
-        let mut tree = tree::finish(builder).ok()?;
-        tree.compose().ok()?;
+        let mut tree = tree::finish(builder).or(Err(JsonFault::TooVaried))?;
+        tree.compose().or(Err(JsonFault::TooVaried))?;
         tree.encoding = page.encoding;
         (tree.address, tree.base) = (page.address.clone(), page.base.clone());
-        let place = |((source, name), value): (_, Node)| Place { source, name, value: value.id() };
-        let places = sources.into_iter().zip(tree.root().children()).map(place).collect();
-        Some(Box::new(Self { tree, places }))
+        let mut values = tree.root().children().map(Node::id).collect::<Vec<_>>().into_iter();
+        let place = |(source, name, added): (_, _, Read<()>)| {
+            Some(Place { source, name, value: added.map(|()| values.next()).transpose()? })
+        };
+        let places = sources.into_iter().filter_map(place).collect();
+        Ok(Box::new(Self { tree, places }))
+    }
+
+    fn value_at(&self, place: &Place) -> Read<Node<'_>> {
+        place.value.map(|value| Node::at(&self.tree, value.0))
+    }
+}
+
+/// The next value, if it is one that `ends_well`. What is no JSON is passed over, but not what is past a limit.
+fn value_if<'s>(
+    reader: &mut Reader<'s>,
+    ends_well: impl FnOnce(&mut Reader) -> bool,
+) -> Option<Read<Value<'s>>> {
+    match reader.value() {
+        Ok(value) => ends_well(reader).then_some(Ok(value)),
+        Err(JsonFault::CutShort | JsonFault::Stray) => None,
+        Err(limit) => Some(Err(limit)),
     }
 }
 
 /// The object or array that is all of the text. A script's may be wrapped in comments.
-fn whole(text: &str, is_script: bool) -> Option<Value<'_>> {
+fn whole(text: &str, is_script: bool) -> Option<Read<Value<'_>>> {
     let mut reader = Reader::of_data(text.trim_start());
     if is_script {
         reader.eat("<!--");
         reader.peek();
     }
-    let value = reader.rest.starts_with(['{', '[']).then(|| reader.value().ok())??;
-    let _ = reader.eat(";") || reader.eat("-->");
-    reader.peek().is_none().then_some(value)
+    if !reader.rest.starts_with(['{', '[']) {
+        return None;
+    }
+    value_if(&mut reader, |reader| {
+        let _ = reader.eat(";") || reader.eat("-->");
+        reader.peek().is_none()
+    })
 }
 
 /// Finds each `name = {...}`, `name = [...]` and `name = JSON.parse("...")`, in one pass.
-fn assignments(code: &str, mut add: impl FnMut(&str, Value)) {
+fn assignments(code: &str, mut add: impl FnMut(&str, Read<Value>)) {
     let mut reader = Reader::of_code(code);
     while let Some(next) = reader.peek() {
         if !is_word(next) {
@@ -129,7 +162,7 @@ fn assignments(code: &str, mut add: impl FnMut(&str, Value)) {
         }
         if matches!(reader.peek(), Some('{' | '[')) {
             // After `[1, 2].map` or `{...}[key]`, the variable holds something else.
-            let value = reader.value().ok().filter(|_| !reader.rest.starts_with(['.', '[']));
+            let value = value_if(&mut reader, |reader| !reader.rest.starts_with(['.', '[']));
             value.into_iter().for_each(|value| add(&name, value));
         } else if reader.eat("JSON.parse(") && matches!(reader.peek(), Some('"' | '\'')) {
             let text = reader.string().unwrap_or_default();

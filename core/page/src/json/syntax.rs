@@ -27,9 +27,11 @@ pub enum JsonFault {
     TooDeep,
     #[error("has more nodes than the limit of {MAX_NODES}")]
     TooLarge,
+    #[error("has more names, attributes or text than the limits of a page")]
+    TooVaried,
 }
 
-type Read<T> = Result<T, JsonFault>;
+pub(super) type Read<T> = Result<T, JsonFault>;
 
 pub(super) struct Reader<'s> {
     pub rest: &'s str,

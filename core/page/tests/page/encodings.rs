@@ -62,7 +62,7 @@ fn accents_join_their_letters() {
     assert_eq!(text(r#"{"name": "Cafe\u0301"}"#), "Caf\u{e9}");
     assert_eq!(text("<p>\u{fa19}\u{304b}\u{3099}"), "\u{fa19}\u{304c}");
     let page = crate::page(r#"<script>a = {"name": "Cafe\u0301"}</script>"#);
-    assert_eq!(page.json()[0].text(), "Caf\u{e9}");
+    assert_eq!(page.json().unwrap()[0].text(), "Caf\u{e9}");
 }
 
 #[test]

@@ -109,8 +109,8 @@ impl<'p> Setting<'p> {
 
     fn name_of(&self, step: &Step) -> Option<Span> {
         let NodeTest::Name(name) = &step.test else { return None };
-        let end = self.head_of(step).end;
-        Some(end.checked_sub(name.as_str().len())?..end)
+        let head = self.head_of(step);
+        Some(head.start + self.text(&head).strip_suffix(name.as_str())?.len()..head.end)
     }
 }
 

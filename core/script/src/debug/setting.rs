@@ -37,7 +37,7 @@ impl<'p> Setting<'p> {
         let entries: Vec<_> = [step].into_iter().chain(debugger.entries_around(step)).collect();
         for entry in entries.into_iter().rev().map(|at| &debugger.steps()[at]) {
             if let Event::Enter { region, .. } = entry.event {
-                setting.region = page.region(region).unwrap_or(setting.region);
+                setting.region = page.region_or_json(region).unwrap_or(setting.region);
                 setting.bind(script.tree.item(&entry.field).and_then(Item::block));
             }
         }

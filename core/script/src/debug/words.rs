@@ -60,7 +60,7 @@ impl Debugger {
     /// The first nodes that a step reached, each with its text.
     pub fn nodes(&self, step: usize, most: usize) -> Vec<String> {
         let Event::Nodes { nodes, .. } = &self.steps()[step].event else { return Vec::new() };
-        nodes.iter().take(most).filter_map(|id| self.page.region(*id)).map(shown).collect()
+        nodes.iter().take(most).filter_map(|id| self.page.region_or_json(*id)).map(shown).collect()
     }
 }
 

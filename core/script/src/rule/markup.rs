@@ -57,9 +57,6 @@ pub(crate) fn walk<'p>(region: Region<'p>, with_itself: bool, mut visit: impl Fn
 }
 
 fn html(region: Region<'_>, with_itself: bool) -> String {
-    let is_among = |node: Node, names: &[&str]| {
-        node.namespace() == Namespace::Html && names.contains(&node.name())
-    };
     let mut html = String::new();
     walk(region, with_itself, |piece| match piece {
         Piece::Start(element) => {
@@ -73,7 +70,7 @@ fn html(region: Region<'_>, with_itself: bool) -> String {
             }
             html.push('>');
         }
-        Piece::End(element) if is_among(element, &VOID) => {}
+        Piece::End(element) if is_void(element) => {}
         Piece::End(element) => html.extend(["</", element.name(), ">"]),
         Piece::Leaf(leaf) => match (leaf.first(), leaf.string_value()) {
             (node, text) if node.kind() == NodeKind::Comment => html.extend(["<!--", &text, "-->"]),
@@ -144,4 +141,13 @@ fn gap_at(element: Node) -> usize {
         _ if element.is_block() => PARAGRAPH,
         _ => 0,
     }
+}
+
+/// Whether HTML writes the element without an end tag.
+pub fn is_void(element: Node<'_>) -> bool {
+    is_among(element, &VOID)
+}
+
+fn is_among(node: Node<'_>, names: &[&str]) -> bool {
+    node.namespace() == Namespace::Html && names.contains(&node.name())
 }

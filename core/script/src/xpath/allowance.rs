@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use wrapsmith_page::{JsonFault, MAX_COLUMNS};
+
 /// Records, the blocks and values in them, and links to follow.
 const MAX_VALUES: usize = 2_000_000;
 const MAX_TEXT_BYTES: usize = 64 << 20;
@@ -16,6 +18,12 @@ pub(crate) enum Excess {
     Text,
     #[error("the call's parameters are longer than the limit of {} MiB", MAX_ARGUMENT_BYTES >> 20)]
     Arguments,
+    #[error(
+        "the table is wider than the limit of {MAX_COLUMNS} columns; count its cells, as in `td[3]`"
+    )]
+    Columns,
+    #[error("the JSON in the page {0}")]
+    Json(JsonFault),
 }
 
 /// Once something has not fitted, nothing does, so the evaluation ends soon and adds no more to its output.
@@ -65,13 +73,14 @@ impl Allowance {
         self.excess.get()
     }
 
-    /// For another pass over the same page.
+    /// For another pass over the same page. That may recall a search without making it, so the page's own excess stays.
     pub fn renew(&self) {
-        let _ = (self.values.take(), self.bytes.take(), self.excess.take());
+        let _ = (self.values.take(), self.bytes.take());
+        self.excess.update(|it| it.filter(|it| matches!(it, Excess::Columns | Excess::Json(_))));
     }
 
     #[cold]
-    fn refuse(&self, excess: Excess) {
+    pub fn refuse(&self, excess: Excess) {
         self.excess.update(|first| first.or(Some(excess)));
     }
 }

@@ -17,7 +17,7 @@ mod walk;
 
 use wrapsmith_page::Region;
 
-pub(crate) use allowance::Allowance;
+pub(crate) use allowance::{Allowance, Excess};
 pub(crate) use session::{Focus, Session};
 pub use value::Value;
 pub(crate) use variable::{Bound, Local};

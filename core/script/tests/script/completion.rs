@@ -14,6 +14,7 @@ fn offered(text: &str) -> Vec<String> {
 fn a_line_starts_with_a_field_of_its_block() {
     assert_eq!(offered("hotels {\n h¦"), ["hotel in ¦ { }"]);
     assert_eq!(offered("hotels {\n @¦"), ["@city = ¦"]);
+    assert!(!offered("hotels {\n @\u{a0}¦").contains(&"@city = ¦".into()));
     let script = "hotels { hotel in //a[@x='}'] { # {\n phone = b\n follow a {\n p¦";
     assert_eq!(offered(script), ["price = ¦", "phone = ¦"]);
     assert_eq!(offered("hotels { hotel in //a { rooms { }\n rooms {\n s¦"), ["single = ¦"]);
@@ -35,7 +36,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn any_text_is_completed_within_itself(text in "[a-c é{}()'\"#@$=>\n]{0,30}", cursor in 0..40_usize) {
+    fn any_text_is_completed_within_itself(text in "[a-c é\u{a0}{}()'\"#@$=>\n]{0,30}", cursor in 0..40_usize) {
         let span = complete(&text, cursor, &hotels(), None).span;
         prop_assert!(text.get(span).is_some());
     }

@@ -7,7 +7,8 @@ const HTML: &str = "<h1>Inns</h1>
 <div class='card'><h3><a>Ash Inn</a></h3><p><b>Telephone:</b> 555 01</p><p>Fax 77</p>
   <span class='note'>new</span> <span class='price-now'>12</span><img src='ash.png'></div>
 <div class='card'><h3><a>Elm</a></h3><span class='price-now'>30</span></div>
-<table><tr><th>Name<th>Our price<tr><td>Oak<td>9</table>";
+<table><tr><th>Name<th>Our price<tr><td>Oak<td>9</table>
+<script>data = {inns: [{title: 'Yew', cost: 14}]}</script>";
 
 fn debug(script: &str) -> Debugger {
     let page = page(HTML);
@@ -167,4 +168,12 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn records_in_the_json_of_a_page_are_explained_like_others() {
+    let debugger = debug("hotels { hotel in json()/inns {\n name = title\n price = cots\n } }");
+    let (blamed, cause) = first_cause(&debugger);
+    assert_eq!(blamed, "cots");
+    assert_eq!(cause.nearest.unwrap().fix.unwrap().rule, "cost");
 }

@@ -6,8 +6,8 @@ use wrapsmith_page::{Node, Region};
 use super::Parameter::{Anything, Text};
 use super::{Call, Function, Reads, node_set};
 use crate::script::start::ENCODED;
-use crate::xpath::Value;
 use crate::xpath::tree::{Expr, Type};
+use crate::xpath::{Excess, Value};
 
 pub(super) static FUNCTIONS: &[Function] = &[
     Function::new("json", &[Anything], Type::Nodes, json).last_optional().reading(Reads::Page),
@@ -20,8 +20,12 @@ fn json<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {
     let page = call.focus.region.page();
     let values = match call.arguments.first().map(Expr::result_type) {
         None => page.json(),
-        Some(Type::Nodes) => call.nodes(0).into_iter().flat_map(Region::json).collect(),
+        Some(Type::Nodes) => {
+            let each: Result<Vec<_>, _> = call.nodes(0).into_iter().map(Region::json).collect();
+            each.map(|each| each.concat())
+        }
         Some(_) => page.json_named(&call.text(0)),
     };
-    node_set(values.into_iter().map(Node::region))
+    let values = values.inspect_err(|&it| call.focus.session.allowance.refuse(Excess::Json(it)));
+    node_set(values.into_iter().flatten().map(Node::region))
 }

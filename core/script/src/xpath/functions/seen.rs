@@ -6,22 +6,22 @@ use wrapsmith_page::{Node, Region};
 
 use super::Parameter::{Nodes, Pattern, Selector, Text};
 use super::{Call, Function, Reads, node_set};
-use crate::xpath::Value;
 use crate::xpath::tree::Type;
+use crate::xpath::{Excess, Value};
 
 pub(super) static FUNCTIONS: &[Function] = &[
     Function::new("has-class", &[Text], Type::Boolean, has_class).reading(Reads::Page),
     Function::new("after", &[Text, Nodes], Type::Nodes, after).last_optional().reading(Reads::Page),
     Function::new("column", &[Text], Type::Nodes, |call| {
-        Value::Nodes(call.focus.region.column(&call.text(0)))
+        Value::Nodes(in_grid(call).column(&call.text(0)))
     })
     .reading(Reads::Page),
     Function::new("row", &[Text], Type::Nodes, |call| {
-        node_set(call.focus.region.row(&call.text(0)).map(Node::region))
+        node_set(in_grid(call).row(&call.text(0)).map(Node::region))
     })
     .reading(Reads::Page),
     Function::new("below", &[], Type::Nodes, |call| {
-        node_set(call.focus.region.cells_below().map(Node::region))
+        node_set(in_grid(call).cells_below().map(Node::region))
     })
     .reading(Reads::Page),
     Function::new("heading", &[], Type::Nodes, |call| {
@@ -60,6 +60,14 @@ fn visible<'e>(call: &Call<'e, '_>, index: usize) -> Cow<'e, str> {
         Type::Nodes => call.first(index).map(Region::text).unwrap_or_default().into(),
         _ => call.text(index),
     }
+}
+
+/// The context, for a function that reads its table as a grid.
+fn in_grid<'p>(call: &Call<'_, 'p>) -> Region<'p> {
+    if call.focus.region.is_past_the_grid() {
+        call.focus.session.allowance.refuse(Excess::Columns);
+    }
+    call.focus.region
 }
 
 fn has_class<'e, 'p>(call: &Call<'e, 'p>) -> Value<'e, 'p> {

@@ -9,7 +9,7 @@ declare function local:place-cells(
 ) as map(*)* {
   let $taken := $above[?from <= $column and ?to > $column]
   return
-    if (empty($cells) or $column >= 1000) then $placed
+    if (empty($cells)) then $placed
     else if (exists($taken)) then local:place-cells($cells, $row, max($taken?to), $above, $placed)
     else
       let $cell := head($cells)
