@@ -38,6 +38,16 @@ fn check_names_the_rules_that_find_nothing_on_any_page() {
 }
 
 #[test]
+fn approval_names_those_rules_too_and_needs_a_record() {
+    let scratch = shop();
+    scratch.write("a.html", shop_page("Mug Jug")).write("none.html", "<p>Mug, Jug");
+    scratch.wrapsmith("check shop none.html --approve").ends_with(3, "nothing was approved");
+    scratch
+        .wrapsmith("check shop a.html none.html --approve")
+        .ends_with(0, "nothing was found for price, link in any of the 2 records");
+}
+
+#[test]
 fn arguments_that_are_surely_meant_otherwise_are_told_so() {
     let scratch = shop();
     scratch.wrapsmith("run shop www.shop.example/list").ends_with(2, "starts with https://");

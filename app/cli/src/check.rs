@@ -120,6 +120,13 @@ fn approve(
         }
         samples.push(sample);
     }
+    // Without a profile, this would teach it that finding nothing is all there is.
+    let summary = wrapper.summary_of(&samples, params);
+    if wrapper.profile().is_none() && summary.unfit == summary.pages {
+        tell("nothing was approved, since no record was found; `wrapsmith trace` says why");
+        return Ok(Status::DoesNotFit);
+    }
+    note_never_found(&summary);
     let Approval { pages, unread } = wrapper.approve(samples, fetcher)?;
     unread.iter().for_each(tell);
     let count = counted(pages, "page");

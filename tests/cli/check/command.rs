@@ -36,7 +36,9 @@ fn an_approved_page_passes_from_then_on() {
         .write("buttons.html", table("price").replace("<td class=name>", "<td class=name>Add<td>"));
     let script = scratch.read("shop/wrapper.wrap");
     for wrapper in ["shop", "shop.wrap"] {
-        scratch.wrapsmith(&format!("check {wrapper} broken.html --approve")).done();
+        scratch
+            .wrapsmith(&format!("check {wrapper} broken.html --approve"))
+            .ends_with(0, "for price");
         scratch.wrapsmith(&format!("run {wrapper} broken.html old.html")).done();
         scratch
             .wrapsmith(&format!("run {wrapper} buttons.html"))
@@ -53,7 +55,7 @@ fn a_wrapper_written_by_hand_gets_its_profile_by_approval() {
         .write("a.html", shop_page("Mug Jug Pot Cup"))
         .write("b.html", shop_page("Buy Buy Buy Buy"));
     scratch.wrapsmith("check shop b.html").ends_with(0, "with no profile");
-    scratch.wrapsmith("check shop a.html --approve").done();
+    scratch.wrapsmith("check shop a.html --approve").ends_with(0, "for price, link");
     scratch.wrapsmith("check shop b.html").ends_with(3, "name: is “Buy” every time");
 }
 
@@ -71,11 +73,11 @@ fn a_rule_edited_in_an_export_asks_for_approval() {
     scratch
         .write("a.html", "<li><b>Mug</b><i>£4</i>")
         .wrapsmith("check shop a.html --approve")
-        .done();
+        .ends_with(0, "for link in the one record");
     let exported = scratch.wrapsmith("export shop").done().stdout;
     scratch.write("shop.wrap", exported.replacen("price = i", "price = i => number", 1));
     scratch.wrapsmith("run shop.wrap a.html").ends_with(0, "older than the rules for price");
-    scratch.wrapsmith("check shop.wrap a.html --approve").done();
+    scratch.wrapsmith("check shop.wrap a.html --approve").ends_with(0, "for link");
     scratch.wrapsmith("run shop.wrap a.html").done();
 }
 

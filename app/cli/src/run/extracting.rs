@@ -110,9 +110,13 @@ fn progress_bar(pages: Option<usize>, destination: &Destination) -> ProgressBar 
 pub fn note_never_found(Summary { records, never_found, .. }: &Summary) {
     if *records > 0 && !never_found.is_empty() {
         let names: Vec<_> = never_found.iter().map(|field| field.name()).collect();
-        let (names, records) = (names.join(", "), counted(*records, "record"));
+        let names = names.join(", ");
+        let records = match records {
+            1 => "the one record".into(),
+            all => format!("any of the {all} records"),
+        };
         tell(format_args!(
-            "note: nothing was found for {names} in any of the {records}; `wrapsmith trace` says why"
+            "note: nothing was found for {names} in {records}; `wrapsmith trace` says why"
         ));
     }
 }

@@ -12,7 +12,7 @@ pub use captures::CaptureChoice;
 pub use collection::Collection;
 pub(crate) use listing::{Listing, page_stem};
 pub use pages::Pages;
-use unfound::Unfound;
+pub(crate) use unfound::Unfound;
 use wrapsmith_fetch::{Fetcher, Source, WebArchive};
 use wrapsmith_page::Url;
 use wrapsmith_schema::{
@@ -119,7 +119,8 @@ impl<'a> Batch<'a> {
         program.check_params(own_params.first().map_or(params, |own| own))?;
         let renderer =
             Renderer::new(schema, self.format, self.layout()).with_table(self.table.clone());
-        let (common_checker, unfound) = (wrapper.checker(params), Unfound::new(wrapper));
+        let common_checker = wrapper.checker(params);
+        let unfound = Unfound::new(&wrapper.script, |_| wrapper.profile().is_none());
         let prepare = |start: usize, Gathered { outcome, symptoms, unread, pages }| {
             let own_checker = own_params.get(start).map(|own| wrapper.checker(own));
             let checker = own_checker.as_ref().unwrap_or(&common_checker);

@@ -3,16 +3,15 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use wrapsmith_schema::{Element, FieldPath};
-
-use crate::Wrapper;
+use wrapsmith_script::Script;
 
 /// Each field, and whether it has been found. Any thread may note a page.
-pub(super) struct Unfound(Vec<(FieldPath, AtomicBool)>);
+pub(crate) struct Unfound(Vec<(FieldPath, AtomicBool)>);
 
 impl Unfound {
-    pub fn new(wrapper: &Wrapper) -> Self {
-        let mut fields = wrapper.script.fields();
-        fields.retain(|field| wrapper.profile().is_none() && wrapper.script.reads_page(field));
+    pub fn new(script: &Script, is_watched: impl Fn(&FieldPath) -> bool) -> Self {
+        let mut fields = script.fields();
+        fields.retain(|field| is_watched(field) && script.reads_page(field));
         Self(fields.into_iter().map(|field| (field, false.into())).collect())
     }
 

@@ -5,8 +5,8 @@ use wrapsmith_schema::FieldPath;
 use wrapsmith_script::Params;
 
 use crate::{
-    Draft, Error, Finding, Project, Sample, Wrapper, draft::folder_of, extraction::Checker,
-    profile::with_profile, wrapper::SCRIPT_FILE,
+    Draft, Error, Finding, Project, Sample, Summary, Wrapper, batch::Unfound, draft::folder_of,
+    extraction::Checker, profile::with_profile, wrapper::SCRIPT_FILE,
 };
 
 /// How many of the pages behind each `follow` are approved along with those that link to them.
@@ -26,6 +26,23 @@ impl Wrapper {
         let mut findings = checker.check(self.program.run(sample.page(), params)).findings;
         findings.retain(|finding| !matches!(finding, Finding::NoRecord(_)));
         findings
+    }
+
+    /// What the pages give by themselves, whatever the profile says. Those without a record count as unfit.
+    pub fn summary_of(&self, samples: &[Sample], params: &Params) -> Summary {
+        let linked: Vec<_> = self.program.errands().iter().flat_map(|it| &it.fields).collect();
+        let unfound =
+            Unfound::new(&self.script, |field| linked.iter().all(|it| !field.starts_with(it)));
+        let checker = Checker::new(&self.schema, &self.program, params);
+        let mut summary = Summary { pages: samples.len(), ..Summary::default() };
+        for sample in samples {
+            let page = checker.check(self.program.run(sample.page(), params));
+            unfound.note(&page.root);
+            summary.records += page.records;
+            summary.unfit +=
+                usize::from(page.findings.iter().any(|it| matches!(it, Finding::NoRecord(_))));
+        }
+        Summary { never_found: unfound.fields(), ..summary }
     }
 
     /// Adds pages to the profile on the disk, with a few of those behind each `follow`. A project keeps them as samples;
