@@ -79,6 +79,15 @@ fn in_browse_it_runs_in_a_sandbox_and_reads_no_file() {
     assert!(harm.connections > 0 && harm.files_read.is_empty(), "{harm:?}");
 }
 
+#[test]
+fn without_a_sandbox_browse_asks_nothing_of_the_site() {
+    let (trap, site) = (Trap::new(), Server::of_pages(|_| None));
+    let wizard = Wizard::start_with(&trap.scratch, "", ("PATH", "/nowhere"));
+    wizard.click("Browse").enter("Site address", &site.address);
+    wizard.sees("bubblewrap does not work here");
+    assert!(site.paths().is_empty());
+}
+
 fn can_make_sandboxes() -> bool {
     let mut bwrap = Command::new("bwrap");
     bwrap.args([

@@ -23,6 +23,10 @@ pub struct Wizard {
 impl Wizard {
     /// Starts the wizard in the scratch folder, with arguments that spaces separate.
     pub fn start(scratch: &Scratch, arguments: &str) -> Self {
+        Self::start_with(scratch, arguments, ("WRAPSMITH_ALLOW_NO_SANDBOX", "1"))
+    }
+
+    pub fn start_with(scratch: &Scratch, arguments: &str, variable: (&str, &str)) -> Self {
         let (executable, mirror) = (program("wrapsmith-wizard"), scratch.path(".mirror.json"));
         _ = std::fs::remove_file(&mirror);
         let desktop = Desktop::start();
@@ -33,6 +37,7 @@ impl Wizard {
             .arg("--mirror")
             .arg(&mirror);
         command.envs([("NO_PROXY", "*"), ("NO_AT_BRIDGE", "1"), ("WINIT_X11_SCALE_FACTOR", "1")]);
+        command.env_remove("WRAPSMITH_ALLOW_NO_SANDBOX").envs([variable]);
         command.env("WRAPSMITH_WIZARD_HOME", scratch.path(".home"));
         command.env("WRAPSMITH_SECRETS", scratch.path(".secrets.json"));
         let process = Running(command.spawn().unwrap());

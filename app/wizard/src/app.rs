@@ -3,6 +3,7 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use egui::{Context, Key, ViewportCommand};
+use wrapsmith_engine::STACK_BYTES;
 
 use crate::browsing::Browser;
 use crate::mirror::{Mirror, Pointer};
@@ -49,11 +50,13 @@ impl Wizard {
             match effect {
                 Effect::Run(job) => {
                     let (results, context) = (self.results.0.clone(), context.clone());
-                    std::thread::spawn(move || {
+                    let work = move || {
                         // Nobody listens once the window has closed.
                         _ = results.send(job());
                         context.request_repaint();
-                    });
+                    };
+                    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+                    thread.spawn(work).expect("room for one more thread");
                 }
                 Effect::Copy(text) => context.copy_text(text),
                 Effect::Steer { at, click } => {

@@ -95,7 +95,7 @@ fn main() -> ExitCode {
         if mirror.is_some() {
             creation.egui_ctx.enable_accesskit();
         }
-        let stage = Stage::new(Box::new(WebView::new(creation, &creation.egui_ctx)?));
+        let stage = Stage::new(WebView::new(creation, &creation.egui_ctx)?);
         Ok(Box::new(app::Wizard::new(
             state,
             stage,

@@ -48,7 +48,9 @@ pub use {
     tour::{Candidate, Fit, Journal, LinkLimits},
     trial::{Trial, TrialResult},
     wrapper::Approval,
-    wrapsmith_fetch::{Asset, Assets, Capture, SNAPSHOT_SCRIPT, Secret, WebArchive},
+    wrapsmith_fetch::{
+        Asset, Assets, Capture, SNAPSHOT_SCRIPT, Secret, WebArchive, threads::STACK_BYTES,
+    },
     wrapsmith_learn::{
         Change, ChangeKind, Comparison, FieldFeature, Mark, MarkKind, Offer, Profile, Question,
         RecoveredBlock, RecoveredItems, Spot, Steps,

@@ -101,7 +101,7 @@ impl LiveView {
         context: &egui::Context,
         is_surveyed: bool,
     ) -> Result<Self, Box<dyn Error + Send + Sync>> {
-        let relative = sandboxed_view();
+        let relative = sandboxed_view()?;
         let view = relative
             .into_iter()
             .fold(WebViewBuilder::new(), WebViewBuilder::with_related_view)

@@ -54,7 +54,10 @@ impl Browser {
             if self.view.is_none() {
                 match LiveView::new(parent, context, self.is_surveyed) {
                     Ok(view) => self.view = Some(view),
-                    Err(error) => state.apply(Browse::Failed(error.to_string()).into()),
+                    Err(error) => {
+                        state.apply(Browse::Loading(false).into());
+                        state.apply(Browse::Failed(error.to_string()).into());
+                    }
                 }
             }
             self.view.iter().for_each(|view| view.obey(&order));

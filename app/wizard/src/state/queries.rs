@@ -22,7 +22,11 @@ impl State {
     }
 
     pub fn page(&self) -> Option<&Page> {
-        self.shown.as_ref().map(|(page, _)| &**page)
+        self.shared_page().map(Arc::as_ref)
+    }
+
+    pub fn shared_page(&self) -> Option<&Arc<Page>> {
+        self.shown.as_ref().map(|(page, _)| page)
     }
 
     pub fn node(&self, id: NodeId) -> Option<Node<'_>> {

@@ -8,7 +8,7 @@ use wrapsmith_engine::{FilledForm, Gesture, Secret};
 use wrapsmith_page::Url;
 use wrapsmith_script::StepKind;
 
-use super::{Commands, widgets};
+use super::{Commands, status_bar, widgets};
 use crate::browsing::{self, Order};
 use crate::state::{Browse, Command, State, Tab};
 use crate::{theme, words};
@@ -50,6 +50,7 @@ impl BrowsePanels {
             ui.horizontal(|ui| self.bar(ui, state, &mut out));
         });
         Panel::bottom("recorded").frame(bar_frame(theme::paper())).show(ui, |ui| {
+            status_bar::error(ui, state, &mut out);
             ui.horizontal(|ui| recorded(ui, state, &mut out));
         });
         CentralPanel::default().frame(Frame::new()).show(ui, |ui| {
@@ -67,7 +68,7 @@ impl BrowsePanels {
         let orders = [
             ("←", "Back", Order::Back),
             ("→", "Forward", Order::Forward),
-            ("↻", "Reload", Order::Reload),
+            ("Reload", "Reload", Order::Reload),
         ];
         for (sign, name, order) in orders {
             let button = ui.add_enabled(browsing.trail.address.is_some(), widgets::quiet(sign));
@@ -194,4 +195,32 @@ fn way(state: &State) -> Option<String> {
     });
     let deeds: Vec<String> = logs_in.into_iter().chain(renders).chain(others).collect();
     (!deeds.is_empty()).then(|| format!("A run {}.", deeds.join(", ")))
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::Key;
+
+    use crate::state::tests::Session;
+    use crate::state::{Browse, Command};
+    use crate::ui::Panels;
+    use crate::ui::rig::Rig;
+
+    #[test]
+    fn the_way_out_can_be_cancelled_and_a_failure_shows() {
+        let (mut session, mut panels) = (Session::with_rules("title = h3"), Panels::default());
+        session.run(Browse::Start.into());
+        session.run(Command::Quit);
+        let show = move |ui: &mut egui::Ui, state: &_, out: &mut Vec<_>| {
+            out.extend(panels.show(ui, state))
+        };
+        let mut rig = Rig::new(session, [1000.0, 600.0], show);
+        assert!(rig.state().dialog.is_some());
+        assert!(rig.key(Key::Escape).state().dialog.is_none());
+
+        let failure = Browse::Remembered(Err("the disk is full".into()));
+        rig.harness.state_mut().run(failure.into());
+        rig.harness.run();
+        assert!(rig.click("Dismiss").state().notice.is_none());
+    }
 }

@@ -58,14 +58,13 @@ impl Panels {
     }
 
     fn screen(&mut self, ui: &mut Ui, state: &State) -> Commands {
-        let repair = state.repairing.as_ref().map(|it| repair::show(ui, state, it));
-        let history = || state.watching.as_ref().map(|it| history::show(ui, state, it));
-        if let Some(mut out) = repair.or_else(history) {
-            self.dialogs.show(ui.ctx(), state, &mut out);
-            return out;
-        }
-        if state.browsing.is_on {
-            let mut out = self.browsing.show(ui, state);
+        let without_menus = match (&state.repairing, &state.watching) {
+            (Some(repairing), _) => Some(repair::show(ui, state, repairing)),
+            (_, Some(watching)) => Some(history::show(ui, state, watching)),
+            _ => state.browsing.is_on.then(|| self.browsing.show(ui, state)),
+        };
+        if let Some(mut out) = without_menus {
+            out.extend(shortcuts::without_menus(ui.ctx(), state));
             self.dialogs.show(ui.ctx(), state, &mut out);
             return out;
         }

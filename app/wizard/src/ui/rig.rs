@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use egui::accesskit::{Role, Toggled};
-use egui::{Theme, Ui};
+use egui::{Event, Key, Modifiers, Theme, Ui};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 
@@ -47,6 +47,18 @@ impl Rig {
     #[track_caller]
     pub fn click(&mut self, name: &str) -> &mut Self {
         self.harness.get_by_label(name).click();
+        self.harness.run();
+        self
+    }
+
+    pub fn write(&mut self, text: &str) -> &mut Self {
+        self.harness.event(Event::Text(text.into()));
+        self.harness.run();
+        self
+    }
+
+    pub fn key(&mut self, key: Key) -> &mut Self {
+        self.harness.key_press_modifiers(Modifiers::NONE, key);
         self.harness.run();
         self
     }

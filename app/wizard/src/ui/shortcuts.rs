@@ -193,6 +193,15 @@ pub fn all() -> impl Iterator<Item = &'static Action> {
     in_menus.chain(FIELD_ACTIONS.iter().map(|(_, action)| action))
 }
 
+/// The keys of a screen that has no menus.
+pub fn without_menus(context: &Context, state: &State) -> Option<Command> {
+    let take = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
+    if state.dialog.is_some() {
+        return take(Modifiers::NONE, Key::Escape).then_some(Command::Cancel);
+    }
+    take(Modifiers::COMMAND, Key::Q).then_some(Command::Quit)
+}
+
 pub fn pressed(context: &Context, state: &State) -> Commands {
     let mut commands = Commands::new();
     let is_taken = egui::Popup::is_any_open(context) || state.renaming.is_some();

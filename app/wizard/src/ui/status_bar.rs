@@ -7,7 +7,8 @@ use super::{Commands, widgets};
 use crate::state::{Command, Running, State, Tone};
 use crate::theme;
 
-pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
+/// Why the last command failed, if it did.
+pub fn error(ui: &mut Ui, state: &State, out: &mut Commands) {
     if let Some(notice) = state.notice.as_ref().filter(|notice| notice.tone == Tone::Error) {
         widgets::card(ui, theme::tint(theme::error()), |ui| {
             ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
@@ -21,6 +22,10 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
             });
         });
     }
+}
+
+pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
+    error(ui, state, out);
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             run(ui, state, out);
@@ -76,7 +81,7 @@ pub fn message(text: &str) -> RichText {
     styled.color(theme::error())
 }
 
-fn colour(tone: Tone) -> Color32 {
+pub fn colour(tone: Tone) -> Color32 {
     match tone {
         Tone::Plain => theme::muted(),
         Tone::Good => theme::good(),

@@ -1,12 +1,13 @@
 //! Small parts that several panels use.
 
-use egui::text::{CCursor, CCursorRange};
+use egui::text::{CCursorRange, LayoutJob};
 use egui::{
     Button, Checkbox, Color32, Frame, Id, IntoAtoms, Label, Margin, Panel, RadioButton, Response,
-    RichText, Sense, Stroke, TextEdit, Ui, Widget, WidgetText, vec2,
+    RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, Widget, WidgetText, vec2,
 };
 
 use super::Commands;
+use super::colouring::{Language, coloured};
 use crate::state::{State, Typing};
 use crate::theme;
 use crate::typed::Slot;
@@ -67,6 +68,17 @@ pub fn wrapped(ui: &mut Ui, text: impl Into<RichText>) -> Response {
     ui.add(Label::new(text.into()).wrap())
 }
 
+/// A rule in its colours.
+pub fn rule(ui: &mut Ui, rule: &str) {
+    wrapped_code(ui, coloured(ui.ctx(), Language::Script, rule));
+}
+
+/// A path has few spaces, so it wraps at any character.
+pub fn wrapped_code(ui: &mut Ui, mut job: LayoutJob) {
+    (job.wrap.max_width, job.wrap.break_anywhere) = (ui.available_width(), true);
+    ui.label(ui.fonts_mut(|fonts| fonts.layout_job(job)));
+}
+
 pub fn swatch(ui: &mut Ui, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
     ui.painter().rect_filled(rect, 3.0, colour);
@@ -103,6 +115,13 @@ pub fn card(ui: &mut Ui, fill: Color32, contents: impl FnOnce(&mut Ui)) {
 pub fn foot(name: &'static str) -> Panel {
     let frame = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
     Panel::bottom(name).frame(frame).show_separator_line(false).resizable(false).min_size(0.0)
+}
+
+/// A panel at the bottom that is as high as its contents, and scrolls if they need over `most`.
+pub fn footer(ui: &mut Ui, name: &'static str, most: f32, contents: impl FnOnce(&mut Ui)) {
+    foot(name).show(ui, |ui| {
+        ScrollArea::vertical().max_height(most).min_scrolled_height(most).show(ui, contents)
+    });
 }
 
 /// A row of choices. Returns the one that was clicked, unless it is the `current` one.
@@ -163,8 +182,7 @@ pub fn entered(response: &Response) -> bool {
 /// Gives a text box the keyboard, with all its text selected.
 pub fn select_all(ui: &Ui, id: Id, text: &str) {
     let mut editing = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-    editing.cursor.set_char_range(Some(all));
+    editing.cursor.set_char_range(Some(CCursorRange::select_all_str(text)));
     TextEdit::store_state(ui.ctx(), id, editing);
     ui.memory_mut(|memory| memory.request_focus(id));
 }

@@ -37,7 +37,7 @@ impl Berth {
         self.placement.is_some()
     }
 
-    /// See [`super::View::place`].
+    /// Moves the view to where egui left room for it, or hides it. Unless it is `touchable`, the pointer goes to egui.
     pub fn place(
         &mut self,
         view: &wry::WebView,

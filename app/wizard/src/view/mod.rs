@@ -24,18 +24,3 @@ pub const OLD_PAGE: &str = "old page";
 pub fn room<'o>(output: &'o egui::FullOutput, name: &str) -> Option<&'o egui::EmbeddedViewOutput> {
     output.platform_output.embedded_views.iter().find(|room| room.id == egui::Id::unique(name))
 }
-
-/// All that the wizard asks of a web view.
-pub trait View {
-    /// Starts to load the document. [`Report::Shown`] follows.
-    fn show(&mut self, document: std::sync::Arc<Document>);
-
-    fn send(&mut self, instruction: &Instruction<'_>);
-
-    /// What has happened in the present document since the last call.
-    fn reports(&mut self) -> Vec<Report>;
-
-    /// Moves the view to where egui left room for it, or hides it. Unless it is `touchable`, the
-    /// pointer goes to egui.
-    fn place(&mut self, room: Option<&egui::EmbeddedViewOutput>, touchable: bool, scale: f32);
-}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wrapsmith_page::NodeId;
 
-use super::{Aim, Document, Instruction, Look, Outline, Place, Position, Report, Series, View};
+use super::{Aim, Document, Instruction, Look, Outline, Place, Position, Report, Series, WebView};
 use crate::theme;
 
 /// What the view should show.
@@ -22,7 +22,7 @@ pub struct Scene {
 }
 
 pub struct Stage {
-    pub view: Box<dyn View>,
+    pub view: WebView,
     document: Option<Arc<Document>>,
     is_loading: bool,
     sent: Option<Scene>,
@@ -30,7 +30,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(view: Box<dyn View>) -> Self {
+    pub fn new(view: WebView) -> Self {
         Self { view, document: None, is_loading: false, sent: None, pointed: None }
     }
 

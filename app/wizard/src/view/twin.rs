@@ -9,7 +9,7 @@ use super::{Instruction, Position, Report, Scene, Stage, Survey, WebView};
 pub enum Twin {
     #[default]
     Unmade,
-    Made(Stage),
+    Made(Box<Stage>),
     Failed,
 }
 
@@ -17,7 +17,7 @@ impl Twin {
     pub fn present(&mut self, scene: Scene, window: &eframe::Frame, context: &Context) {
         if matches!(self, Self::Unmade) {
             *self = match WebView::new(window, context) {
-                Ok(view) => Self::Made(Stage::new(Box::new(view))),
+                Ok(view) => Self::Made(Box::new(Stage::new(view))),
                 Err(error) => {
                     eprintln!("warning: cannot show the old page: {error}");
                     Self::Failed

@@ -12,7 +12,7 @@ use wry::http::{Response, StatusCode};
 use wry::raw_window_handle::HasWindowHandle;
 use wry::{NewWindowResponse, WebViewBuilder};
 
-use super::{Berth, Document, Instruction, Report, View};
+use super::{Berth, Document, Instruction, Report};
 use crate::platform::ViewWindow;
 
 const SCHEME: &str = "wrapsmith";
@@ -89,10 +89,9 @@ impl WebView {
         let berth = Berth::new(ViewWindow::of(&view)?)?;
         Ok(Self { view, berth, shared, documents_shown: 0 })
     }
-}
 
-impl View for WebView {
-    fn show(&mut self, document: Arc<Document>) {
+    /// Starts to load the document. [`Report::Shown`] follows.
+    pub fn show(&mut self, document: Arc<Document>) {
         self.documents_shown += 1;
         let address = format!("{SCHEME}://page/{}/", self.documents_shown);
         *self.shared.lock() =
@@ -100,16 +99,17 @@ impl View for WebView {
         log_failure(self.view.load_url(&address));
     }
 
-    fn send(&mut self, instruction: &Instruction<'_>) {
+    pub fn send(&mut self, instruction: &Instruction<'_>) {
         let json = serde_json::to_string(instruction).expect("an instruction is plain data");
         log_failure(self.view.evaluate_script(&format!("wrapsmith({json})")));
     }
 
-    fn reports(&mut self) -> Vec<Report> {
+    /// What has happened in the present document since the last call.
+    pub fn reports(&mut self) -> Vec<Report> {
         std::mem::take(&mut self.shared.lock().reports)
     }
 
-    fn place(&mut self, room: Option<&EmbeddedViewOutput>, touchable: bool, scale: f32) {
+    pub fn place(&mut self, room: Option<&EmbeddedViewOutput>, touchable: bool, scale: f32) {
         self.berth.place(&self.view, room, touchable, scale);
     }
 }

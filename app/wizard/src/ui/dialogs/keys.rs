@@ -8,7 +8,7 @@ use crate::ui::{Commands, dialogs, shortcuts, widgets};
 /// Keys that no menu names.
 const OTHERS: [(&str, &str); 4] = [
     ("Address bar", "Ctrl+L"),
-    ("Open a menu", "Alt+F, E, V, H"),
+    ("Open a menu", "Alt+F, E, V, D, H"),
     ("Scroll the page", "Page Down, Page Up"),
     ("Close, or stop waiting for a click", "Esc"),
 ];

@@ -9,7 +9,7 @@ mod versions;
 use egui::{Align, Button, CentralPanel, Color32, Key, Label, Layout, Modifiers, Panel, Ui};
 use wrapsmith_watch::Kind;
 
-use super::{Commands, frame, widgets};
+use super::{Commands, frame, status_bar, widgets};
 use crate::state::{Command, State, Tone, WatchCommand, Watching};
 use crate::theme;
 use crate::timeline::Timeline;
@@ -83,15 +83,10 @@ fn stored(ui: &mut Ui, watching: &Watching, timeline: &Timeline, out: &mut Comma
 }
 
 fn pressed(ui: &Ui, state: &State, watching: &Watching) -> Option<Command> {
-    let take = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
-    if egui::Popup::is_any_open(ui.ctx()) || !take(Modifiers::NONE, Key::Escape) {
-        return take(Modifiers::COMMAND, Key::Q).then_some(Command::Quit);
-    }
-    Some(match (&state.dialog, &watching.wish) {
-        (Some(_), _) => Command::Cancel,
-        (None, Some(_)) => WatchCommand::Wish(None).into(),
-        (None, None) => WatchCommand::Leave.into(),
-    })
+    let is_free = state.dialog.is_none() && !egui::Popup::is_any_open(ui.ctx());
+    let is_back = is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+    let back = if watching.wish.is_some() { WatchCommand::Wish(None) } else { WatchCommand::Leave };
+    is_back.then(|| back.into())
 }
 
 fn title(ui: &mut Ui, watching: &Watching, out: &mut Commands) {
@@ -149,7 +144,7 @@ fn status(ui: &mut Ui, state: &State, watching: &Watching) {
                 let lines: Vec<_> = notice.text.lines().take(2).map(str::trim).collect();
                 widgets::bold(lines.join(" ").replace("--> ", "in ")).color(theme::error())
             }
-            Some(notice) => widgets::bold(&notice.text).color(theme::good()),
+            Some(notice) => widgets::bold(&notice.text).color(status_bar::colour(notice.tone)),
             None if can_compare => {
                 widgets::muted("Shift-click a second version to compare the two.")
             }

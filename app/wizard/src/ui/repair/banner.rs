@@ -1,19 +1,17 @@
 //! Above a page that the wrapper does not fit: why not, and what can be done.
 
-use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui};
+use egui::{Align, Button, Layout, Panel, RichText, Ui};
 use wrapsmith_engine::Finding;
 
 use crate::state::{RepairCommand, State};
-use crate::ui::{Commands, widgets};
+use crate::ui::{Commands, frame, widgets};
 use crate::{theme, words};
 
 const MOST_FIELDS: usize = 5;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Commands) {
     let Some(misfit) = state.misfit() else { return };
-    let frame =
-        Frame::new().fill(theme::tint(theme::warning())).inner_margin(Margin::symmetric(16, 12));
-    Panel::top("misfit").frame(frame).show(ui, |ui| {
+    Panel::top("misfit").frame(frame(theme::tint(theme::warning()), 16, 12)).show(ui, |ui| {
         let title = RichText::new("The wrapper does not fit this page");
         ui.label(title.font(theme::bold(15.0)).color(theme::warning()));
         findings(ui, &misfit.findings);

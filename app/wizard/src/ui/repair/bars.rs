@@ -5,22 +5,20 @@ use wrapsmith_engine::FieldState;
 
 use crate::repair::Review;
 use crate::state::{Command, RepairCommand, Repairing, State};
-use crate::ui::{Commands, widgets};
+use crate::ui::{Commands, status_bar, widgets};
 use crate::words::counted;
 use crate::{fields, theme};
 
 pub fn pressed(context: &Context, state: &State, repairing: &Repairing) -> Commands {
     let take = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
     let command = if state.dialog.is_some() {
-        take(Modifiers::NONE, Key::Escape).then_some(Command::Cancel)
+        None
     } else if repairing.chosen.is_some() && take(Modifiers::NONE, Key::Escape) {
         Some(RepairCommand::Choose(None).into())
     } else if take(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) {
         Some(RepairCommand::Redo.into())
-    } else if take(Modifiers::COMMAND, Key::Z) {
-        Some(RepairCommand::Undo.into())
     } else {
-        take(Modifiers::COMMAND, Key::Q).then_some(Command::Quit)
+        take(Modifiers::COMMAND, Key::Z).then_some(RepairCommand::Undo.into())
     };
     command.into_iter().collect()
 }
@@ -61,7 +59,7 @@ pub fn status(ui: &mut Ui, state: &State, repairing: &Repairing) {
         ui.label(RichText::new("●").size(9.0).color(colour));
         ui.label(summary(review));
         let text = match &state.notice {
-            Some(notice) => widgets::bold(&notice.text).color(theme::error()),
+            Some(notice) => widgets::bold(&notice.text).color(status_bar::colour(notice.tone)),
             None => widgets::bold(advice(state, review)).color(theme::accent()),
         };
         ui.add(Label::new(text).truncate());

@@ -9,17 +9,16 @@ mod records;
 mod rules;
 mod steps;
 
-use egui::{Align, CentralPanel, Color32, Frame, Label, Layout, Margin, Panel, Ui};
+use egui::{Align, CentralPanel, Color32, Label, Layout, Panel, Ui};
 use wrapsmith_engine::OldRules;
 
-use super::{Commands, widgets};
+use super::{Commands, frame, widgets};
 use crate::repair::{Review, Sheet};
 use crate::state::{RepairCommand, Repairing, State};
 use crate::theme;
 
 pub fn show(ui: &mut Ui, state: &State, repairing: &Repairing) -> Commands {
     let mut out = bars::pressed(ui.ctx(), state, repairing);
-    let frame = |fill, x, y| Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y));
     Panel::top("repair title").frame(frame(theme::paper(), 12, 8)).show(ui, |ui| {
         bars::title(ui, state, repairing, &mut out);
     });
@@ -33,7 +32,9 @@ pub fn show(ui: &mut Ui, state: &State, repairing: &Repairing) -> Commands {
         return out;
     };
     let (width, height) = (ui.available_width(), ui.available_height());
-    let fields = Panel::left("repair fields").default_size(290.0).size_range(240.0..=width * 0.4);
+    let fields = Panel::left("repair fields")
+        .default_size(290.0)
+        .size_range(240.0..=(width * 0.4).max(240.0));
     fields.frame(frame(theme::panel(), 10, 12)).show(ui, |ui| {
         field_list::show(ui, state, repairing, review, &mut out);
     });

@@ -9,6 +9,7 @@ mod rules;
 mod site;
 mod steps;
 mod table;
+mod troubles;
 mod xml;
 mod xquery;
 

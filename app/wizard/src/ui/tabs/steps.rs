@@ -9,7 +9,7 @@ use egui::{
 use wrapsmith_script::{Debugger, Event, Move};
 
 use super::follower::Follower;
-use super::linked_bar;
+use super::troubles;
 use crate::state::{Command, Inspect, State};
 use crate::theme;
 use crate::ui::colouring::{Language, coloured, shade};
@@ -31,7 +31,8 @@ impl StepsTab {
         let Some(debugger) = &state.analysis.debugger else { return };
         let mut go = |to: Move| out.push(Inspect::Step(to).into());
         buttons(ui, &mut go);
-        if !ui.text_edit_focused() && state.selection.is_none() && !egui::Popup::is_any_open(ui) {
+        let is_taken = ui.text_edit_focused() || egui::Popup::is_any_open(ui);
+        if !is_taken && state.selection.is_none() && state.dialog.is_none() {
             arrows(ui, state, &mut go);
         }
         ui.horizontal_wrapped(|ui| {
@@ -42,7 +43,7 @@ impl StepsTab {
             break_menu(ui, state, debugger, out);
         });
         ui.separator();
-        linked_bar::footer(ui, "step", ui.available_height() * 0.62, |ui| {
+        widgets::footer(ui, "step", ui.available_height() * 0.62, |ui| {
             widgets::card(ui, theme::panel(), |ui| {
                 ui.set_min_height(84.0);
                 match state.step {
@@ -184,7 +185,7 @@ fn detail(ui: &mut Ui, state: &State, debugger: &Debugger, index: usize, out: &m
     if blamed.is_some() || !step.is_result() {
         shade(&mut job, lead..lead + span.len(), theme::highlight());
     }
-    linked_bar::show_code(ui, job);
+    widgets::wrapped_code(ui, job);
     if let Event::Filter { before, after } = &step.event {
         for (title, texts) in [("Before", before), ("After", after)] {
             let quoted: Vec<_> =
@@ -199,7 +200,7 @@ fn detail(ui: &mut Ui, state: &State, debugger: &Debugger, index: usize, out: &m
     for node in debugger.nodes(index, NODES_SHOWN) {
         ui.add(Label::new(RichText::new(node).small().color(theme::muted())).truncate());
     }
-    linked_bar::troubles(ui, state, out);
+    troubles::show(ui, state, out);
 }
 
 /// A rule's name stands at its first step, and its other steps line up behind that.

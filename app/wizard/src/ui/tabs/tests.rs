@@ -1,4 +1,4 @@
-use egui::{Event, Key, Modifiers};
+use egui::Key;
 use wrapsmith_script::Move;
 
 use super::Tabs;
@@ -18,18 +18,6 @@ fn tab(tab: Tab) -> Rig {
 impl Rig {
     fn inspect(&mut self, command: Inspect) -> &mut Self {
         self.harness.state_mut().inspect(command);
-        self.harness.run();
-        self
-    }
-
-    fn write(&mut self, text: &str) -> &mut Self {
-        self.harness.event(Event::Text(text.into()));
-        self.harness.run();
-        self
-    }
-
-    fn key(&mut self, key: Key) -> &mut Self {
-        self.harness.key_press_modifiers(Modifiers::NONE, key);
         self.harness.run();
         self
     }
@@ -76,6 +64,29 @@ fn the_editor_finds_text_and_lists_other_rules() {
         .write("H3")
         .key(Key::Enter)
         .snapshot("rules_find");
+}
+
+#[test]
+fn a_completion_may_move_what_was_found_across_wide_letters() {
+    let mut rig = tab(Tab::Rules);
+    let rules = format!("{RULES}\n    # {}", "é".repeat(30) + "¦");
+    let script = format!("shop {{\n  item in //div {{\n{rules}\n  }}\n}}\n");
+    rig.harness.state_mut().run(Command::EditScript(script));
+    rig.inspect(Inspect::Find { may_be_script: true }).write("¦");
+    rig.harness.ctx.memory_mut(|memory| memory.stop_text_input());
+    rig.inspect(Inspect::ShowRule(field("price")));
+    rig.harness.ctx.memory_mut(|memory| memory.request_focus(egui::Id::unique("script")));
+    rig.harness.run();
+    rig.write(" => upp").write("e").key(Key::Tab);
+    assert!(rig.state().script_text().contains("=> upper\n"), "{}", rig.state().script_text());
+}
+
+#[test]
+fn enter_in_the_empty_box_does_not_select_what_the_next_letter_finds() {
+    let mut rig = tab(Tab::Inspect);
+    rig.inspect(Inspect::Find { may_be_script: false }).key(Key::Enter).write("T").write("eapot");
+    assert_eq!(rig.state().inspection.words, "Teapot");
+    assert!(rig.state().selection.is_none());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The output as XML. A click on a value shows its node, its rule and its field.
 
-use std::ptr;
+use std::sync::{Arc, Weak};
 
 use egui::{CursorIcon, Label, Rect, ScrollArea, Sense, Shape, Ui};
 
@@ -17,20 +17,23 @@ const ROW_HEIGHT: f32 = 17.0;
 #[derive(Default)]
 pub struct XmlTab {
     follower: Follower,
-    /// The line of a step of an analysis, which takes a search to find.
-    line: ((usize, Option<usize>), Option<usize>),
+    /// The line of a `step` of an `analysis`, which takes a search to find.
+    line: Option<usize>,
+    step: Option<usize>,
+    analysis: Weak<Analysis>,
 }
 
 impl XmlTab {
     pub fn show(&mut self, ui: &mut Ui, state: &State, out: &mut Commands) {
         let (xml, current) = (&state.analysis.xml, state.linked_step());
-        let key = (ptr::from_ref::<Analysis>(&state.analysis).addr(), current);
-        if self.line.0 != key {
-            self.line = (key, current.and_then(|step| xml.line_near(step)));
+        let analysis = Arc::downgrade(&state.analysis);
+        if self.step != current || !self.analysis.ptr_eq(&analysis) {
+            self.line = current.and_then(|step| xml.line_near(step));
+            (self.step, self.analysis) = (current, analysis);
         }
         let (area, size) = (ScrollArea::both().id_salt("xml"), (ROW_HEIGHT, xml.line_count()));
         self.follower
-            .rows(ui, area, size, self.line.1, |ui, index| line(ui, index, current, state, out));
+            .rows(ui, area, size, self.line, |ui, index| line(ui, index, current, state, out));
     }
 }
 

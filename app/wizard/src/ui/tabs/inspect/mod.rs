@@ -4,7 +4,7 @@ mod rows;
 mod search;
 
 use std::collections::HashSet;
-use std::ptr;
+use std::sync::{Arc, Weak};
 
 use egui::accesskit::Role;
 use egui::{Align2, Key, Modifiers, Rect, ScrollArea, Sense, Ui, WidgetInfo, vec2};
@@ -29,15 +29,17 @@ pub struct InspectTab {
     /// What the author has closed, though it is around the current node.
     closed: Option<NodeId>,
     rows: Vec<Row>,
-    /// The page, the form and the node that `rows` are for.
-    listed: Option<(usize, Form, Option<NodeId>)>,
+    /// The page that `rows` are for. While this is held, no other page can have its address.
+    page: Weak<Page>,
+    /// The form and the node that they are for.
+    listed: Option<(Form, Option<NodeId>)>,
     current_row: Option<usize>,
     follower: Follower,
 }
 
 impl InspectTab {
     pub fn show(&mut self, ui: &mut Ui, state: &State, is_find: bool, out: &mut Commands) {
-        let Some(page) = state.page() else {
+        let Some(page) = state.shared_page() else {
             return widgets::placeholder(ui, "The tree of the page shows here.");
         };
         self.search.show(ui, state, is_find, out);
@@ -78,29 +80,26 @@ impl InspectTab {
         }
     }
 
-    fn list(&mut self, page: &Page, current: Option<Node<'_>>) {
-        let key @ (address, form, node) =
-            (ptr::from_ref(page).addr(), self.form, current.map(Node::id));
+    fn list(&mut self, page: &Arc<Page>, current: Option<Node<'_>>) {
+        if !self.page.ptr_eq(&Arc::downgrade(page)) {
+            let tops = ["/html", "/html/body"].into_iter().filter_map(|it| page.locate(it));
+            self.opened = tops.map(Node::id).collect();
+            (self.page, self.listed) = (Arc::downgrade(page), None);
+        }
+        let key @ (form, _) = (self.form, current.map(Node::id));
         let before = self.listed.replace(key);
         if before == Some(key) && !self.rows.is_empty() {
             return;
         }
-        if before.is_none_or(|before| before.0 != address) {
-            self.opened = ["/html", "/html/body"]
-                .into_iter()
-                .filter_map(|it| Some(page.locate(it)?.id()))
-                .collect();
-        }
         self.closed = self.closed.filter(|_| before == Some(key));
         // The source is the same wherever the current node is.
-        if form == Form::Tree || before.is_none_or(|it| (it.0, it.1) != (address, form)) {
+        if form == Form::Tree || before.is_none_or(|it| it.0 != form) {
             let around = current.into_iter().flat_map(Node::ancestors).map(Node::id);
             let open: HashSet<_> = around.chain(self.opened.iter().copied()).collect();
             self.rows = rows::of(page, form, |id| open.contains(&id) && Some(id) != self.closed);
         }
         let row_of = |node: Node<'_>| self.rows.iter().position(|row| row.node == node.id());
-        self.current_row =
-            node.and(current).and_then(|it| it.self_and_ancestors().find_map(row_of));
+        self.current_row = current.and_then(|it| it.self_and_ancestors().find_map(row_of));
     }
 }
 

@@ -3,7 +3,7 @@
 use egui::Color32;
 use egui::text::{LayoutJob, TextFormat};
 use wrapsmith_page::{Node, NodeId, NodeKind, Page, collapse_whitespace};
-use wrapsmith_script::start_tag;
+use wrapsmith_script::{is_void, start_tag};
 
 use crate::state::is_worth_a_row;
 use crate::theme;
@@ -109,9 +109,7 @@ impl Row {
                 }
                 let text = node.first_child().filter(|_| self.tags == Tags::Both);
                 text.into_iter().for_each(|text| add(&plain(text.value()), theme::ink()));
-                if self.tags == Tags::End
-                    || (self.tags == Tags::Both && !VOID.contains(&node.name()))
-                {
+                if self.tags == Tags::End || (self.tags == Tags::Both && !is_void(node)) {
                     add(&format!("</{}>", node.name()), theme::accent());
                 }
             }
@@ -120,9 +118,3 @@ impl Row {
         job
     }
 }
-
-/// The elements that HTML writes without an end tag.
-const VOID: [&str; 13] = [
-    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track",
-    "wbr",
-];

@@ -1,6 +1,6 @@
 //! The box that tries a path or finds a text, and its matches.
 
-use egui::text::{CCursorRange, LayoutJob, TextFormat};
+use egui::text::{LayoutJob, TextFormat};
 use egui::{
     Align, Button, FontId, Id, Key, Label, Layout, Modifiers, RichText, ScrollArea, TextEdit, Ui,
     vec2,
@@ -28,10 +28,7 @@ impl Search {
     pub fn show(&mut self, ui: &mut Ui, state: &State, is_asked: bool, out: &mut Commands) {
         let (id, mut words) = (Id::unique("try"), state.inspection.words.clone());
         if is_asked {
-            let mut edit = TextEdit::load_state(ui, id).unwrap_or_default();
-            edit.cursor.set_char_range(Some(CCursorRange::select_all_str(&words)));
-            edit.store(ui, id);
-            ui.memory_mut(|memory| memory.request_focus(id));
+            widgets::select_all(ui, id, &words);
         }
         if ui.memory(|memory| memory.has_focus(id)) {
             self.take_keys(ui, state.matches().map_or(0, |it| it.found.len()));
@@ -40,6 +37,8 @@ impl Search {
             TextEdit::singleline(&mut words).id(id).font(theme::code()).margin(vec2(8.0, 6.0));
         let edit = edit.hint_text("Text, XPath, CSS or dotted path").desired_width(f32::INFINITY);
         let edit = ui.add(edit).accessible_name("Text or path to find");
+        // No matches will come for an empty box, and its Enter is not meant for the next word.
+        self.entered.take_if(|_| words.trim().is_empty());
         if edit.changed() {
             self.chosen = 0;
             out.push(Inspect::Try(words).into());

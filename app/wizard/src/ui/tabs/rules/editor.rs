@@ -47,6 +47,8 @@ impl Editor {
         self.completion.take_keys(ui, &mut text);
         let mut grounds = self.find.grounds();
         grounds.extend(current_part(state).map(|span| (span, theme::highlight())));
+        // A completion has moved what they lie under.
+        grounds.retain(|_| text == state.script_text());
         ScrollArea::vertical().id_salt("rules").auto_shrink(false).show(ui, |ui| {
             let ground = ui.painter().add(egui::Shape::Noop);
             let output = self.text_box(ui, &mut text, &grounds);
@@ -63,12 +65,8 @@ impl Editor {
             if let Some(span) = found.clone().or(rule.clone()) {
                 ui.scroll_to_rect(sheet.rect_at(span.start), Some(Align::Center));
                 // Typing goes on at the end of the rule.
-                let is_block = text[span.clone()].ends_with('}');
-                set_cursor(
-                    ui,
-                    &text,
-                    if found.is_some() || is_block { span.start } else { span.end },
-                );
+                let is_at_end = found.is_none() && !text[span.clone()].ends_with('}');
+                set_cursor(ui, &text, if is_at_end { span.end } else { span.start });
             }
 
             let cursor = output.cursor_range.filter(|_| output.response.has_focus());

@@ -11,7 +11,7 @@ use wrapsmith_engine::Alternative;
 use wrapsmith_schema::FieldPath;
 use wrapsmith_script::Diagnostic;
 
-use super::linked_bar;
+use super::troubles;
 use crate::state::{Command, Inspect, State};
 use crate::ui::{Commands, widgets};
 use crate::words::{counted, shortened};
@@ -33,7 +33,7 @@ impl RulesTab {
         }
         let diagnostic = self.fault.as_ref().and_then(|(_, diagnostic)| diagnostic.as_ref());
         // Always there, so that the editor keeps its place and the keyboard when a message comes.
-        linked_bar::footer(ui, "about rules", ui.available_height() * 0.55, |ui| {
+        widgets::footer(ui, "about rules", ui.available_height() * 0.55, |ui| {
             match (state.script_fault(), state.proposal(), state.linked_field()) {
                 (Some(message), ..) => fault(ui, message, diagnostic, state, out),
                 (None, Some(proposal), _) => proposal::show(ui, proposal, out),
@@ -93,7 +93,7 @@ fn rule(ui: &mut Ui, field: &FieldPath, state: &State, out: &mut Commands) {
         });
     });
     match state.other_rules() {
-        _ if !is_listed => linked_bar::troubles(ui, state, out),
+        _ if !is_listed => troubles::show(ui, state, out),
         None => _ = ui.label(widgets::muted("Looking…")),
         Some([]) => {
             _ = widgets::wrapped(ui, widgets::muted("None. Click a value for this field first."))
@@ -105,7 +105,7 @@ fn rule(ui: &mut Ui, field: &FieldPath, state: &State, out: &mut Commands) {
 fn other_rule(ui: &mut Ui, field: &FieldPath, other: &Alternative, out: &mut Commands) {
     let Alternative { rule, count, differing } = other;
     ui.separator();
-    linked_bar::code(ui, rule);
+    widgets::rule(ui, rule);
     ui.horizontal(|ui| {
         let (likeness, colour) = match differing {
             0 => ("the same".into(), theme::muted()),
