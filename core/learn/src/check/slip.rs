@@ -128,8 +128,13 @@ impl<'p> Search<'_, 'p> {
             let own = plain.first().map(|text| (text.region(), text.text()));
             return slip(own.or_else(|| self.elsewhere(record)));
         }
-        // The cents in a `sup`, or two prices in one.
-        if plain.len() > 1 && self.likes.in_text(&read) != Some(&read) {
+        // The cents in a `sup`, or an old price beside the new. Values that are set alike are a list.
+        let setting = |text: &Node<'p>| {
+            text.parent().filter(|it| !it.is_block()).map(|it| (it.name(), it.class_attribute()))
+        };
+        if plain.iter().any(|text| setting(text) != setting(&plain[0]))
+            && self.likes.in_text(&read) != Some(&read)
+        {
             return slip(None);
         }
         let at_home =

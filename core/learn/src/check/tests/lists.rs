@@ -238,6 +238,7 @@ fn one_record_of_many_cannot_give_a_wrong_price() {
             "<p class='price reduced'>PRICE</p><s>£99.00</s>",
             "<p class=price>PRICE</p><p class='price former'>£99.00</p>",
             "<p class=price>£1,299.00</p>",
+            "<p class='price sizes'>£4.50<br>£6.50</p>",
             "<p class=price>£1.50, £2.50, £3.50, £4.50, £5.50, £6.50 or £7.50</p><i>£1.50</i>",
             "<s>£99.00</s>",
         ] {
