@@ -46,7 +46,12 @@ impl TableTab {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
             if table.flawed_rows.is_empty() {
-                ui.label(widgets::muted("No cell is empty or odd."));
+                let has_rows = !table.rows.is_empty();
+                ui.label(widgets::muted(if has_rows {
+                    "No cell is empty or odd."
+                } else {
+                    "No records."
+                }));
                 return;
             }
             for (column, field) in table.columns.iter().enumerate() {
