@@ -103,6 +103,7 @@ fn kills_at_random_moments_lose_no_version_and_no_event() {
 #[cfg(target_os = "linux")]
 fn round_with_room(scratch: &Scratch, free: usize) -> Finished {
     let script = r#"
+        mount --make-rprivate / 2> /dev/null # In a chroot, / may be no mount point.
         mkdir -p kept && cp -r disk/. kept && mount -t tmpfs -o size=1m small disk && cp -r kept/. disk || exit 99
         head -c "$1"K /dev/zero > disk/room; cat /dev/zero > disk/filler 2> /dev/null; rm disk/room
         "$0" watch shop.watch --once; status=$?
@@ -111,7 +112,9 @@ fn round_with_room(scratch: &Scratch, free: usize) -> Finished {
     // Root needs no user namespace, and within a chroot gets none.
     let is_root = std::os::unix::fs::MetadataExt::uid(&scratch.path("").metadata().unwrap()) == 0;
     unshare.args((!is_root).then_some("--map-root-user"));
-    unshare.args(["--mount", "sh", "-c", script]).arg(program("wrapsmith"));
+    unshare
+        .args(["--mount", "--propagation=unchanged", "sh", "-c", script])
+        .arg(program("wrapsmith"));
     unshare.arg(free.to_string()).current_dir(scratch.path("")).env("NO_PROXY", "*");
     unshare.output().expect("unshare (util-linux) is installed").into()
 }
