@@ -27,14 +27,14 @@ mod wording;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use wrapsmith_page::{NodeId, Page};
+use wrapsmith_page::{Node, Page};
 use wrapsmith_schema::{FieldPath, Schema};
 use wrapsmith_script::{Outcome, Script};
 
 use frame::Frame;
 use portrait::Portrait;
 use reading::Reading;
-pub(crate) use slip::Slip;
+use slip::Slip;
 pub use symptom::{Symptom, SymptomKind};
 pub use trend::{Hint, Trend};
 
@@ -51,6 +51,13 @@ pub(crate) struct Health {
     /// The blocks and fields that gave something.
     fields: BTreeMap<FieldPath, Portrait>,
     frame: Frame,
+}
+
+#[derive(Default)]
+pub(crate) struct Lapses<'p> {
+    pub slips: Vec<(&'p FieldPath, Slip<'p>)>,
+    /// The look-alikes of a block's records that its path does not take.
+    pub lost: Vec<(&'p FieldPath, Node<'p>)>,
 }
 
 /// One field of a page under examination.
@@ -162,37 +169,24 @@ impl Health {
         }
     }
 
-    /// Calls `found` for the records of a list on which a rule slips.
-    pub fn find_slips(
-        &self,
-        schema: &Schema,
-        page: &Page,
-        outcome: &Outcome,
-        mut found: impl FnMut(&FieldPath, Slip),
-    ) {
-        let reading = self.reading(schema, page, outcome);
+    /// Where the rules fail on single records, which a repair has to be shown.
+    pub fn lapses<'p>(
+        &'p self,
+        schema: &'p Schema,
+        page: &'p Page,
+        outcome: &'p Outcome,
+    ) -> Lapses<'p> {
+        let (reading, mut lapses) = (self.reading(schema, page, outcome), Lapses::default());
         for case in self.cases(&reading) {
-            slip::all(case).into_iter().for_each(|slip| found(case.column.field, slip));
+            let Case { portrait, column, .. } = case;
+            lapses.slips.extend(slip::all(case).into_iter().map(|slip| (column.field, slip)));
+            if portrait.is_block && !portrait.tolerated.contains(&SymptomKind::Lost) {
+                lapses
+                    .lost
+                    .extend(lost::all(case).into_iter().map(|record| (column.field, record)));
+            }
         }
-    }
-
-    /// The look-alikes of a block's records that its path does not take.
-    pub fn lost_records(
-        &self,
-        schema: &Schema,
-        page: &Page,
-        outcome: &Outcome,
-    ) -> Vec<(FieldPath, NodeId)> {
-        let reading = self.reading(schema, page, outcome);
-        let is_watched =
-            |it: &Case| it.portrait.is_block && !it.portrait.tolerated.contains(&SymptomKind::Lost);
-        let mut lost = Vec::new();
-        for case in self.cases(&reading).filter(is_watched) {
-            lost.extend(
-                lost::all(case).into_iter().map(|node| (case.column.field.clone(), node.id())),
-            );
-        }
-        lost
+        lapses
     }
 
     fn reading<'p>(

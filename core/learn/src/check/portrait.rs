@@ -102,8 +102,9 @@ impl Portrait {
             let may_pass_as_absent = holders.len() == 1 && field.is_optional();
             let look = portrait.look.as_ref().filter(|_| may_pass_as_absent);
             portrait.haunts = look.and_then(|look| stranger::haunts(reading, look));
-            portrait.habits =
-                Habits::of(reading, column).filter(|_| holders.len() > 1 || !field.repeats());
+            if holders.len() > 1 || !field.repeats() {
+                portrait.habits = Habits::of(reading, column);
+            }
             portrait.below = greater_fields(reading, column);
         }
         portrait

@@ -9,6 +9,7 @@ use wrapsmith_script::{Diagnostic, Params, Program, RuleBody, Script, Visit};
 
 use super::reading::{Plain, leaves};
 use super::survey::blocks_around;
+use crate::check::Lapses;
 use crate::item::Item;
 use crate::outcome::quoted;
 use crate::{Mark, MarkKind, MarkedPage, Profile};
@@ -42,29 +43,25 @@ impl Slips {
         for &MarkedPage { page, .. } in pages {
             let outcome = program.read(page, &Params::new(), &Visit::default());
             let mut marks = Vec::new();
-            profile.health.find_slips(schema, page, &outcome, |field, slip| {
-                if is_left_to_us(field) {
-                    let words = || format!("by the rule of the others, {}", slip.described());
-                    all.fields.entry(field.clone()).or_insert_with(words);
-                    add_mark(
-                        &mut marks,
-                        field,
-                        slip.shown.map(|(at, text)| Item::read(at, &text, None)),
-                    );
-                }
-            });
-            for (block, node) in profile.health.lost_records(schema, page, &outcome) {
-                let Some(record) =
-                    page.node(node).filter(|_| is_kept(&block) && is_left_to_us(&block))
-                else {
-                    continue;
-                };
-                if let Some((field, value)) = first_value(&plain, &block, record.region()) {
+            let Lapses { slips, lost } = profile.health.lapses(schema, page, &outcome);
+            for (field, slip) in slips.into_iter().filter(|(field, _)| is_left_to_us(field)) {
+                let words = || format!("by the rule of the others, {}", slip.described());
+                all.fields.entry(field.clone()).or_insert_with(words);
+                add_mark(
+                    &mut marks,
+                    field,
+                    slip.shown.map(|(at, text)| Item::read(at, &text, None)),
+                );
+            }
+            for (block, record) in
+                lost.into_iter().filter(|(it, _)| is_kept(it) && is_left_to_us(it))
+            {
+                if let Some((field, value)) = first_value(&plain, block, record.region()) {
                     add_mark(&mut marks, &field, Some(value));
                 }
                 let words =
                     || format!("{} is like a record, but has other markup", quoted(&record.text()));
-                all.fields.entry(block).or_insert_with(words);
+                all.fields.entry(block.clone()).or_insert_with(words);
             }
             all.marks.push(marks);
         }
